@@ -1,0 +1,16 @@
+//! What can keep gridfuzz from reaching a verdict.
+
+/// Why no verdict was reached. A fault in the code under test is never an `Error`.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Bad usage or bad input. The command exits 2.
+    #[error("{0}")]
+    Input(String),
+    /// The workbench could not do its job: a missing compiler, a failing reference, a full disk.
+    /// The command exits 3.
+    #[error("{0}")]
+    Workbench(String),
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
