@@ -1,8 +1,14 @@
 //! Fuzzing and differential testing for grid puzzles.
 
+mod answer;
 mod error;
+mod grid;
 mod judge;
+mod rules;
 mod verdict;
+mod words;
 
+pub use answer::Answer;
 pub use error::Error;
+pub use grid::Grid;
 pub use verdict::Verdict;

@@ -1,0 +1,51 @@
+//! How a puzzle's grids are written.
+
+use super::Grid;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Layout {
+    pub header: Header,
+    /// Written between cells.
+    pub separator: String,
+}
+
+/// What the first line holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(serde::Deserialize))]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub(crate) enum Header {
+    #[default]
+    #[cfg_attr(feature = "cli", serde(rename = "rows cols"))]
+    RowsCols,
+    #[cfg_attr(feature = "cli", serde(rename = "cols rows"))]
+    ColsRows,
+    #[cfg_attr(feature = "cli", serde(rename = "rows"))]
+    Rows,
+    #[cfg_attr(feature = "cli", serde(rename = "none"))]
+    None,
+}
+
+impl Layout {
+    pub fn text(&self, grid: &Grid) -> String {
+        let (rows, cols) = (grid.rows(), grid.cols());
+        let mut text = match self.header {
+            Header::RowsCols => format!("{rows} {cols}\n"),
+            Header::ColsRows => format!("{cols} {rows}\n"),
+            Header::Rows => format!("{rows}\n"),
+            Header::None => String::new(),
+        };
+        text.reserve(rows * (cols * (1 + self.separator.len()) + 1));
+        for row in grid.cells().chunks(cols) {
+            if self.separator.is_empty() {
+                text.push_str(&String::from_utf8_lossy(row));
+            } else {
+                for (col, &cell) in row.iter().enumerate() {
+                    text.push_str(if col == 0 { "" } else { &self.separator });
+                    text.push(cell.into());
+                }
+            }
+            text.push('\n');
+        }
+        text
+    }
+}
