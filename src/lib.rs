@@ -2,6 +2,8 @@
 
 mod error;
 mod judge;
+#[cfg(feature = "cli")]
+mod program;
 mod verdict;
 
 pub use error::Error;
