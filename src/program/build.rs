@@ -69,6 +69,16 @@ impl<'a> Build<'a> {
         if is_function { Style::Function } else { Style::Stdin }
     }
 
+    /// For a script, which needs no `main`: any code is a program, unless it is empty or a
+    /// `solution` with the wrong parameters.
+    pub fn check_script(&self, code: &str, shapes: &Shapes) -> Result<()> {
+        let has_entry = has(code, shapes.function) || has(code, shapes.reads_input);
+        if !has_entry && has(code, r"\bsolution\b|^\s*$") {
+            return Err(self.nothing_to_run(shapes));
+        }
+        Ok(())
+    }
+
     pub fn nothing_to_run(&self, shapes: &Shapes) -> Error {
         self.bad_source(&format!(
             "found nothing to run: write a function `{}`, or a program that reads standard input",

@@ -1,1 +1,315 @@
+//! Real compilers on real files: one test body for all the languages, then the odd shapes.
 
+use std::io::Write;
+use std::time::Instant;
+
+use super::*;
+use crate::judge::Returns;
+use crate::verdict::Verdict;
+
+const PROGRAMMERS: Judge = Judge {
+    style: Style::Function,
+    returns: Returns::Anything,
+    seconds: 10.0,
+    memory_mb: None,
+    generous: false,
+};
+const BAEKJOON: Judge = Judge {
+    style: Style::Stdin,
+    returns: Returns::Number,
+    seconds: 3.0,
+    memory_mb: Some(96),
+    generous: true,
+};
+/// Warm comes twice, to show that the first case leaves nothing behind.
+const EVERY_WAY: [Mode; 3] = [Mode::Warm, Mode::Warm, Mode::Fresh];
+
+/// `None` if the toolchain is missing, which only CI takes for a failure.
+fn try_build(path: &Path, judge: &Judge) -> Option<Result<Program>> {
+    match Program::from_source(path, judge, &Overrides::default()) {
+        Err(Error::Workbench(why)) if why.contains("PATH") && std::env::var_os("CI").is_none() => {
+            // Not `eprintln!`, which the test runner would hide.
+            writeln!(std::io::stderr(), "skipped: {why}").unwrap();
+            None
+        }
+        built => Some(built),
+    }
+}
+
+fn fixture(name: &str, judge: &Judge) -> Option<Program> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/solutions");
+    try_build(&folder.join(name), judge).map(Result::unwrap)
+}
+
+fn snippet(name: &str, text: impl AsRef<[u8]>, judge: &Judge) -> Option<Result<Program>> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    std::fs::write(&path, text).unwrap();
+    try_build(&path, judge)
+}
+
+fn on_walls(program: &Program, mode: Mode) -> Result<String, Fault> {
+    let input = Input { rows: &[b"#.#", b"..#"], text: b"2 3\n#.#\n..#\n" };
+    program.run(&input, mode).unwrap().output
+}
+
+fn told(program: &Program, order: &str, mode: Mode) -> Result<String, Fault> {
+    let text = format!("{order}\n");
+    let endless = ["loop", "sleep", "complain"].contains(&order);
+    let seconds = if endless { 0.2 } else { program.limits().seconds };
+    program.run_within(&Input { rows: &[], text: text.as_bytes() }, mode, seconds).unwrap().output
+}
+
+#[track_caller]
+fn assert_fault(output: Result<String, Fault>, verdict: Verdict, words: &str) {
+    let fault = output.unwrap_err();
+    assert!(fault.verdict == verdict && fault.cause.contains(words), "{fault:?}");
+}
+
+#[track_caller]
+fn assert_bad_input(built: Result<Program>, words: &str) {
+    match built {
+        Err(Error::Input(message)) => assert!(message.contains(words), "{message}"),
+        Err(other) => panic!("{other:?}"),
+        Ok(program) => panic!("built {program}"),
+    }
+}
+
+fn check_function(name: &str, description: &str, walls: &str) {
+    let Some(program) = fixture(&format!("function/{name}"), &PROGRAMMERS) else { return };
+    assert_eq!(program.to_string(), description);
+    for mode in EVERY_WAY {
+        assert_eq!(on_walls(&program, mode).as_deref(), Ok(walls), "{mode:?}");
+    }
+    let rows = vec![&b"#."[..]; 100_000];
+    let output =
+        program.run(&Input { rows: &rows, text: b"" }, Mode::Warm).unwrap().output.unwrap();
+    assert_eq!(output.split(' ').map(|n| n.parse::<usize>().unwrap()).sum::<usize>(), rows.len());
+}
+
+fn check_stdin(name: &str, thrown: &str) {
+    let Some(program) = fixture(&format!("stdin/{name}"), &BAEKJOON) else { return };
+    assert_eq!(program.style(), Style::Stdin);
+    for mode in [Mode::Warm, Mode::Fresh] {
+        assert_fault(told(&program, "throw", mode), Verdict::Crash, thrown);
+        assert_fault(told(&program, "loop", mode), Verdict::TimeLimit, "0.2 s of CPU time");
+        for order in ["count", "count", "exit", "count"] {
+            assert_eq!(told(&program, order, mode).as_deref(), Ok("1"), "{order}, {mode:?}");
+        }
+    }
+    assert_fault(told(&program, "hoard", Mode::Fresh), Verdict::MemoryLimit, "");
+    let on_default_stack = told(&program, "recurse", Mode::FreshOnDefaultStack);
+    assert_fault(on_default_stack, Verdict::Crash, "stack overflow");
+    // Python stops at its recursion limit whatever the stack.
+    assert_eq!(told(&program, "recurse", Mode::Fresh).is_ok(), name != "obey.py");
+}
+
+#[test]
+fn java() {
+    check_function("벽 세기.java", "Java, function 풀이.solution", "2 1");
+    check_stdin("Obey.java", "IllegalStateException at line 17: told to");
+}
+
+#[test]
+fn python() {
+    check_function("walls.py", "Python, function solution", "2 1");
+    check_stdin("obey.py", "ValueError at line 16: told to");
+}
+
+#[test]
+fn javascript() {
+    check_function("walls.js", "JavaScript, function solution", "2 1");
+    check_stdin("obey.js", "TypeError at line 4: told to");
+}
+
+#[test]
+fn cpp() {
+    check_function("walls.cpp", "C++, function solution", "2 1");
+    check_stdin("obey.cpp", "std::out_of_range: vector");
+}
+
+#[test]
+fn c() {
+    check_function("walls.c", "C, function solution", "3");
+    check_stdin("obey.c", "killed by SIGSEGV");
+}
+
+#[test]
+fn rust() {
+    check_function("walls.rs", "Rust, function solution", "2 1");
+    check_stdin("obey.rs", "obey.rs:15:20: told to");
+}
+
+#[test]
+fn unruly_programs_get_a_verdict() {
+    let Some(program) = fixture("stdin/obey.py", &BAEKJOON) else { return };
+    for mode in [Mode::Warm, Mode::Fresh] {
+        assert_fault(told(&program, "sleep", mode), Verdict::TimeLimit, "asleep");
+        assert_fault(told(&program, "complain", mode), Verdict::TimeLimit, "");
+        assert_fault(told(&program, "flood", mode), Verdict::WrongAnswer, "more than 32 MB");
+        assert_fault(told(&program, "fail", mode), Verdict::Crash, "exited with code 7");
+        assert_eq!(told(&program, "rubbish", mode).unwrap(), "\u{fffd}\u{fffd}1");
+    }
+}
+
+#[test]
+fn children_die_with_the_solution() {
+    let Some(program) = fixture("stdin/obey.py", &BAEKJOON) else { return };
+    for mode in [Mode::Warm, Mode::Fresh] {
+        let child = told(&program, "spawn", mode).unwrap().parse().unwrap();
+        let stat = || procfs::process::Process::new(child).and_then(|child| child.stat());
+        let started = Instant::now();
+        while stat().is_ok_and(|stat| stat.state != 'Z') {
+            assert!(started.elapsed().as_secs() < 10, "{child} lives on after {mode:?}");
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+}
+
+#[test]
+fn every_shape_of_source_gives_its_answer() {
+    let sources = [
+        ("open.py", "print(len(open(0).readlines()) - 1)"),
+        ("chop.py", "import sys\ninput = sys.stdin.readline\nprint(len(input()[:-1]) - 1)"),
+        ("unflushed.py", "out = open(1, 'w')\ndef f(): out.write(input()[0])\nf()"),
+        ("thread.py", "import threading\nthreading.Timer(0.05, print, input()[0]).start()"),
+        ("helper.py", "def solution(n, m):\n  return n\nprint(solution(*input().split()))"),
+        ("globals.py", "n = int(input()[0])\ndef solution(rows):\n  return n\nprint(solution(0))"),
+        ("comment.py", "# def solution(rows):\nprint(input()[0])"),
+        ("depth.py", "def f(n): return f(n - 1) if n else 2\ndef solution(rows): return f(995)"),
+        ("arrow.js", "const solution = (rows) => rows instanceof Array && rows.length"),
+        ("export.js", "export default function solution(rows) { return rows.length }"),
+        ("module.mjs", "import fs from 'fs';\nconsole.log(fs.readFileSync(0, 'utf8')[0])"),
+        ("import.js", "import fs from 'fs';\nfunction solution(rows) { return rows.length }"),
+        (
+            "readline.js",
+            "const lines = [];
+             require('readline').createInterface({ input: process.stdin, output: process.stdout })
+               .on('line', (line) => lines.push(line))
+               .on('close', () => { console.log(lines.length - 1); process.exit(); });",
+        ),
+        ("Instance.java", "class Solution { public int solution(String[] b) { return b.length; } }"),
+        (
+            "Threaded.java",
+            "class Deep { public static void main(String[] args) { new Thread(null, () ->
+               System.out.println(new java.util.Scanner(System.in).nextInt()), \"\", 1 << 26).start(); } }",
+        ),
+        ("clash.c", "#include <stdio.h>\nint read, write;\nint main() { scanf(\"%d\", &read); printf(\"%d\", read); }"),
+        ("owned.rs", "fn solution(rows: Vec<String>) -> String { rows.len().to_string() }"),
+    ];
+    for (name, text) in sources {
+        let Some(program) = snippet(name, text, &PROGRAMMERS) else { continue };
+        let program = program.unwrap();
+        for mode in EVERY_WAY {
+            assert_eq!(on_walls(&program, mode).as_deref(), Ok("2"), "{name}, {mode:?}");
+        }
+    }
+}
+
+#[test]
+fn any_encoding_and_line_end_will_do() {
+    let text = "# 벽을 센다\r\ndef solution(rows):\r\n    return len(rows) > 1, '벽'\r\n";
+    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let cp949 = encoding_rs::EUC_KR.encode(text).0.into_owned();
+    for bytes in [format!("\u{feff}{text}").into_bytes(), cp949, utf16] {
+        let Some(program) = snippet("벽\u{2005}세기 1.py", bytes, &PROGRAMMERS) else { return };
+        assert_eq!(on_walls(&program.unwrap(), Mode::Fresh).unwrap(), "true 벽");
+    }
+}
+
+#[test]
+fn the_judge_picks_the_style_of_a_file_with_both() {
+    let text = "def solution(rows): return 'function'\nif __name__ == '__main__': print(input())";
+    for (judge, answer) in [(PROGRAMMERS, "function"), (BAEKJOON, "2 3")] {
+        let Some(program) = snippet("both.py", text, &judge) else { return };
+        assert_eq!(on_walls(&program.unwrap(), Mode::Fresh).unwrap(), answer);
+    }
+}
+
+#[test]
+fn a_function_that_never_returns_has_crashed() {
+    let Some(program) = snippet("quit.py", "def solution(rows): exit()", &PROGRAMMERS) else {
+        return;
+    };
+    assert_fault(
+        on_walls(&program.unwrap(), Mode::Fresh),
+        Verdict::Crash,
+        "before `solution` returned",
+    );
+}
+
+#[test]
+fn a_source_that_cannot_run_says_why() {
+    let sources = [
+        ("my file.java", "package a;\npublic class B { int x = y; }", "my file.java:2: error"),
+        ("bad.py", "\ndef solution(rows) return 1", "bad.py\", line 2"),
+        ("bad.js", "\nfunction solution(rows) { ) }", "bad.js:2"),
+        ("bad.cpp", "\nint solution(std::vector<std::string> rows) { return y; }", "bad.cpp:2:"),
+        ("bad.rs", "\nfn solution(rows: Vec<String>) -> i32 { y }", "bad.rs:2:"),
+        ("light.c", "int* solution(const char* grid[], size_t grid_len) {}", "no length"),
+        ("other.c", "int solve(void) { return 0; }", "nothing to run"),
+        ("other.py", "def solution(a, b): return 0", "nothing to run"),
+        ("Other.java", "class Solution { int solution(int n) { return n; } }", "nothing to run"),
+        ("empty.py", "", "nothing to run"),
+        ("solution.kt", "", "unknown language"),
+    ];
+    for (name, text, words) in sources {
+        if let Some(built) = snippet(name, text, &PROGRAMMERS) {
+            assert_bad_input(built, words);
+        }
+    }
+    let missing = Program::from_source(Path::new("missing.py"), &BAEKJOON, &Overrides::default());
+    assert_bad_input(missing, "cannot read missing.py");
+}
+
+#[test]
+fn a_tool_gets_its_arguments_and_its_folder_stays_as_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let checker =
+        "import sys, helper\nopen('log', 'w')\nprint(sys.argv[1:], input())\nsys.exit(helper.CODE)";
+    std::fs::write(folder.path().join("checker.py"), checker).unwrap();
+    std::fs::write(folder.path().join("helper.py"), "CODE = 1").unwrap();
+    let Some(tool) = try_build(&folder.path().join("checker.py"), &BAEKJOON) else { return };
+    let run = tool.unwrap().run_tool(&["a b".as_ref()], b"text").unwrap();
+    assert_eq!(
+        (run.code, run.fault, &*run.stdout, &*run.stderr),
+        (Some(1), None, "['a b'] text\n", "")
+    );
+    assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+}
+
+#[test]
+fn a_command_runs_as_written() {
+    let command = |text| Program::from_command(text, &BAEKJOON, &Overrides::default());
+    assert_eq!(on_walls(&command("head -n '1'").unwrap(), Mode::Warm).unwrap(), "2 3");
+    let spinning_child = command("sh -c '(while :; do :; done); true'").unwrap();
+    assert_fault(told(&spinning_child, "loop", Mode::Fresh), Verdict::TimeLimit, "CPU time");
+    assert_bad_input(command("./no-such-program"), "no such program");
+    assert_bad_input(command("echo 'open"), "unclosed quote");
+    assert_bad_input(command(" "), "empty");
+}
+
+#[test]
+fn our_own_size_is_not_charged_to_a_child() {
+    let _ballast = std::hint::black_box(vec![1_u8; 128 << 20]);
+    let program = Program::from_command("cat", &BAEKJOON, &Overrides::default()).unwrap();
+    let run = program.run(&Input { rows: &[], text: b"1" }, Mode::Fresh).unwrap();
+    assert!(run.peak_bytes < 32 << 20, "{run:?}");
+}
+
+#[test]
+fn a_flag_is_final_and_the_judge_is_generous() {
+    let java = &Language::of(Path::new("Main.java")).unwrap().runtime;
+    let resolve = |flags| Limits::resolve(&BAEKJOON, java, &flags);
+    assert_eq!(
+        resolve(Overrides::default()).unwrap(),
+        Limits { seconds: 7.0, memory_mb: 208, stack_mb: Some(512), large_stack: true }
+    );
+    assert_eq!(
+        resolve(Overrides { seconds: Some(1.0), memory_mb: Some(64), stack_mb: Some(256) })
+            .unwrap(),
+        Limits { seconds: 1.0, memory_mb: 64, stack_mb: Some(256), large_stack: false }
+    );
+    assert!(resolve(Overrides { seconds: Some(f64::NAN), ..Overrides::default() }).is_err());
+    assert!(resolve(Overrides { memory_mb: Some(u64::MAX), ..Overrides::default() }).is_err());
+}

@@ -52,9 +52,9 @@ def call_function(code: CodeType, namespace: dict[str, object]) -> None:
         unwritten = unwritten[os.write(ANSWER, unwritten) :]
 
 
-def report(error: BaseException, code: CodeType) -> None:
+def report(error: BaseException | None, code: CodeType) -> None:
     place = ""
-    trace = error.__traceback__
+    trace = error.__traceback__ if error else None
     while trace:
         if trace.tb_frame.f_code.co_filename == code.co_filename:
             place = f" at line {trace.tb_lineno}"
@@ -117,7 +117,9 @@ def main() -> None:
     sys.path.append(os.path.dirname(sys.argv[0]))
     sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES)
     if "threading" in imports:
-        __import__("threading").excepthook = lambda failure: report(failure.exc_value, code)
+        import threading
+
+        threading.excepthook = lambda failure: report(failure.exc_value, code)
     # The solution takes this module's name, and must not take it away with it.
     sys.modules["gridfuzz_harness"] = sys.modules["__main__"]
     sys.modules["__main__"] = type(sys)("__main__")

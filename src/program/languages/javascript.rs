@@ -47,6 +47,7 @@ fn build(build: &Build) -> Result<Executable> {
     let name = if is_module { "solution.mjs" } else { "solution.cjs" };
     let copy = build.write(name, &text)?;
     build.compile(&node, &args!["--check", copy], &[], &copy)?;
+    build.check_script(&code, &SHAPES)?;
 
     if style == Style::Function {
         // A trial call would leave its marks in the globals before the real one.
@@ -57,8 +58,6 @@ fn build(build: &Build) -> Result<Executable> {
             "\n;return solution;"
         };
         build.write(name, &text)?;
-    } else if has(&outline, r"\bsolution\b") && !has(&code, SHAPES.reads_input) {
-        return Err(build.nothing_to_run(&SHAPES));
     }
     let harness = build.write("harness.cjs", include_str!("../harness/harness.cjs"))?;
     Ok(Executable {

@@ -2,10 +2,8 @@
 
 use super::Language;
 use crate::error::Result;
-use crate::judge::Style;
 use crate::program::build::{Build, Executable, Shapes, args, find_tool, style_argument};
 use crate::program::limits::Runtime;
-use crate::program::source::has;
 
 pub(super) const PYTHON: Language = Language {
     name: "Python",
@@ -39,10 +37,7 @@ fn build(build: &Build) -> Result<Executable> {
     let source = &build.source;
     let options = args![compiler, style_argument(style), copy, source.path, compiled];
     let interpreter = build.compile(&python, &options, &[], &copy)?;
-    if style == Style::Stdin && has(&code, r"\bdef\s+solution\b") && !has(&code, SHAPES.reads_input)
-    {
-        return Err(build.nothing_to_run(&SHAPES));
-    }
+    build.check_script(&code, &SHAPES)?;
     Ok(Executable {
         args: args![harness, style_argument(style), compiled, source.absolute_path],
         // A fixed hash seed makes a failure that depends on the order of a set repeat.
