@@ -86,6 +86,12 @@ impl<'a> Build<'a> {
         ))
     }
 
+    /// A compiler option that makes `copy` go by the user's name for it in assertions and panics.
+    pub fn rename_option(&self, option: &str, copy: &Path) -> String {
+        let name = self.source.path.to_string_lossy().replace('=', "_");
+        format!("{option}={}={name}", copy.display())
+    }
+
     pub fn bad_source(&self, why: &str) -> Error {
         Error::Input(format!("{}: {why}", self.source.path.display()))
     }

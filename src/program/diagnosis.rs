@@ -14,17 +14,22 @@ use crate::verdict::{Fault, Verdict};
 const LONGEST_CAUSE: usize = 240;
 
 /// How harnesses and runtimes announce a crash, the most telling first. The groups are its cause.
-static LAST_WORDS: LazyLock<[Regex; 7]> = LazyLock::new(|| {
+static LAST_WORDS: LazyLock<[Regex; 8]> = LazyLock::new(|| {
     [
         r"gridfuzz: crash: (.+)",
         r"(?m)^thread .* (panicked at) (?:.*/)?(.+)\n(.+)",
         r"terminate called after throwing an instance of '(.+)'(?:\n\s*what\(\)(:) +(.+))?",
+        r"(?m)^solution: (.+:\d+:) .*(Assertion .+ failed)",
         r"(?m)^fatal runtime error: (stack overflow)",
         r"(?m)^(?:FATAL ERROR: )(.+)|^(memory allocation of \d+ bytes failed)",
         r"(?m)^Exception in thread \S+ (.+)(?:\n\s+(at .+))?",
         r"(?m)^Traceback .*\n(?:\s.*\n)+(.+)|^(\w*Error: .+)",
     ]
     .map(pattern)
+});
+/// Python's dump of a segmentation fault, cut short because there were too many frames.
+static DEEP_PYTHON_DUMP: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"Current thread .*\n  File .*, line (\d+).*\n(?:  File .*\n)+  \.\.\.")
 });
 static STACK_OVERFLOW: LazyLock<Regex> = LazyLock::new(|| {
     pattern("stack overflow|StackOverflowError|RecursionError|Maximum call stack")
@@ -83,6 +88,12 @@ pub(super) fn fault(report: &Report, limits: &Limits) -> Option<Fault> {
 fn crash_cause(report: &Report) -> Option<String> {
     let stderr = &report.outcome.stderr;
     match report.outcome.ending {
+        Ending::Signalled(signal) if stderr.contains("Fatal Python error") => {
+            Some(DEEP_PYTHON_DUMP.captures(stderr).map_or_else(
+                || format!("killed by {}", signal_name(signal)),
+                |dump| format!("stack overflow (SIGSEGV) at line {}", &dump[1]),
+            ))
+        }
         // An exception in a second thread leaves the exit code at 0, and the answer unprinted.
         Ending::Exited(0) if report.output.is_empty() => last_words(stderr, &LAST_WORDS[..2]),
         Ending::Exited(0) | Ending::Stalled(_) => None,

@@ -194,6 +194,17 @@ fn every_shape_of_source_gives_its_answer() {
             "class Deep { public static void main(String[] args) { new Thread(null, () ->
                System.out.println(new java.util.Scanner(System.in).nextInt()), \"\", 1 << 26).start(); } }",
         ),
+        (
+            "Statics.java",
+            "class Solution { static final long BIG = 1L << 40; static final int[] calls = {0};
+               static class Node { static int made; }
+               int solution(String[] rows) { return ++calls[0] + ++Node.made; } }",
+        ),
+        (
+            "Initialisers.java",
+            "class Solution { enum Side { LEFT; int calls; } static int[] calls = {0};
+               int solution(String[] rows) { return ++calls[0] + ++Side.LEFT.calls; } }",
+        ),
         ("clash.c", "#include <stdio.h>\nint read, write;\nint main() { scanf(\"%d\", &read); printf(\"%d\", read); }"),
         ("owned.rs", "fn solution(rows: Vec<String>) -> String { rows.len().to_string() }"),
     ];
@@ -236,6 +247,13 @@ fn a_function_that_never_returns_has_crashed() {
         Verdict::Crash,
         "before `solution` returned",
     );
+}
+
+#[test]
+fn a_failed_assertion_names_the_users_file() {
+    let text = "#include <assert.h>\nint main(void) { assert(1 > 2); }";
+    let Some(program) = snippet("sure.c", text, &BAEKJOON) else { return };
+    assert_fault(on_walls(&program.unwrap(), Mode::Fresh), Verdict::Crash, "sure.c:2: Assertion");
 }
 
 #[test]

@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * Runs a Java solution once, or in a new class loader for each request.
+ * Runs a Java solution once, or with fresh static fields for each request.
  *
  * <p>Usage: {@code (function | stdin) CLASSES [CLASS [ARGUMENT...]]}. Without a class, it prints
  * the one to run. It uses no lambdas, which would add to every start.
@@ -37,10 +37,13 @@ public final class GridfuzzHarness {
     private static final String REQUESTS = "/dev/fd/5";
     private static final String REPLIES = "/dev/fd/6";
 
+    /** Up to this input size, time and stack depth do not hang on what the JIT has compiled. */
+    private static final int SMALL_INPUT_BYTES = 512;
+
     private static final boolean WARM = System.getenv("GRIDFUZZ_WARM") != null;
     private static final Map<String, byte[]> CLASSES = new TreeMap<>();
     private static boolean isFunction;
-    /** A warm case has called {@code exit}, so nothing more that it prints counts. */
+    /** A warm case has ended or called {@code exit}, so nothing more that it prints counts. */
     private static volatile boolean exited;
 
     private GridfuzzHarness() {}
@@ -79,7 +82,7 @@ public final class GridfuzzHarness {
             String name = prefix + file.getName();
             if (file.isDirectory()) {
                 readClasses(file, name + ".");
-            } else if (!name.startsWith(GridfuzzHarness.class.getName())) {
+            } else if (!name.startsWith("gridfuzz.")) {
                 CLASSES.put(name.substring(0, name.lastIndexOf('.')), Files.readAllBytes(file.toPath()));
             }
         }
@@ -166,18 +169,23 @@ public final class GridfuzzHarness {
     private static void serve(String className) throws Exception {
         ThreadMXBean clock = ManagementFactory.getThreadMXBean();
         ThreadGroup threads = new ThreadGroup("solution");
+        GridfuzzLoader reusable = GridfuzzLoader.reusable(CLASSES, className);
         try (InputStream requests = new FileInputStream(REQUESTS);
                 OutputStream replies = new FileOutputStream(REPLIES)) {
             while (requests.read() >= 0) {
                 exited = false;
                 renewStreams();
-                WarmCase run = new WarmCase(threads, className, clock);
+                boolean reuse = reusable != null && Standard.IN.available() <= SMALL_INPUT_BYTES;
+                GridfuzzLoader loader = reuse ? reusable : new GridfuzzLoader(CLASSES);
+                WarmCase run = new WarmCase(threads, loader, className, clock);
                 run.start();
                 run.join();
                 // Work in other threads can be timed only by the wall clock.
                 long handedOver = System.nanoTime();
                 long nanos = run.cpuNanos + (joinAll(threads) ? System.nanoTime() - handedOver : 0);
                 System.out.flush();
+                exited = true;
+                loader.zeroStaticFields();
                 replies.write(("0 " + nanos / 1000 + " 0\n").getBytes(StandardCharsets.UTF_8));
             }
         }
@@ -251,12 +259,14 @@ public final class GridfuzzHarness {
     }
 
     private static final class WarmCase extends Thread {
+        private final GridfuzzLoader loader;
         private final String className;
         private final ThreadMXBean clock;
         long cpuNanos;
 
-        WarmCase(ThreadGroup group, String className, ThreadMXBean clock) {
+        WarmCase(ThreadGroup group, GridfuzzLoader loader, String className, ThreadMXBean clock) {
             super(group, "main");
+            this.loader = loader;
             this.className = className;
             this.clock = clock;
         }
@@ -264,24 +274,12 @@ public final class GridfuzzHarness {
         @Override
         public void run() {
             try {
-                runCase(new FreshLoader(), className, new String[0]);
+                loader.initialise(className);
+                runCase(loader, className, new String[0]);
             } catch (Exception | Error thrown) {
                 getUncaughtExceptionHandler().uncaughtException(this, thrown);
             }
             cpuNanos = clock.getCurrentThreadCpuTime();
-        }
-    }
-
-    /** Defines the solution's classes anew, and with them its static fields. */
-    private static final class FreshLoader extends ClassLoader {
-        @Override
-        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-            byte[] bytes = CLASSES.get(name);
-            if (bytes == null) {
-                return super.loadClass(name, resolve);
-            }
-            Class<?> loaded = findLoadedClass(name);
-            return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
         }
     }
 

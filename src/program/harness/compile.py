@@ -12,7 +12,7 @@ from pathlib import Path
 
 def is_trial_call(statement: ast.stmt) -> bool:
     """Whether it is like `print(solution(sample))`, which would leave its marks in the globals."""
-    return isinstance(statement, (ast.Expr, ast.Assert)) and any(
+    return isinstance(statement, (ast.Expr, ast.Assert, ast.For)) and any(
         isinstance(node, ast.Name) and node.id == "solution" for node in ast.walk(statement)
     )
 

@@ -8,6 +8,7 @@ It imports next to nothing, since every module slows each start and each fork.
 from __future__ import annotations
 
 import atexit
+import faulthandler
 import gc
 import marshal
 import os
@@ -115,6 +116,7 @@ def main() -> None:
         code, imports = marshal.load(file)
     # Last, so that a stray queue.py beside the solution does not hide the standard one.
     sys.path.append(os.path.dirname(sys.argv[0]))
+    faulthandler.enable()
     sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES)
     if "threading" in imports:
         import threading

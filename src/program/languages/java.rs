@@ -1,4 +1,4 @@
-//! Java. A warm worker gives each case a new class loader.
+//! Java. A warm worker gives each case a new class loader, or resets the last one.
 
 use super::Language;
 use crate::error::Result;
@@ -48,13 +48,15 @@ fn build(build: &Build) -> Result<Executable> {
     let copy = build.write(&format!("{name}.java"), &text)?;
     let harness =
         build.write("GridfuzzHarness.java", include_str!("../harness/GridfuzzHarness.java"))?;
+    let loader =
+        build.write("GridfuzzLoader.java", include_str!("../harness/GridfuzzLoader.java"))?;
 
     let classes = build.folder.join("classes");
     let mut options =
         args!["-encoding", "UTF-8", "-nowarn", "-proc:none", "-d", classes, "-cp", classes];
     options.extend(args!["-J-XX:-UsePerfData", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]);
     // Otherwise every class loader links each `+` on strings anew, at milliseconds apiece.
-    options.extend(args!["-XDstringConcat=inline", copy, harness]);
+    options.extend(args!["-XDstringConcat=inline", copy, harness, loader]);
     // The folder comes second, or a stray Queue.java in it would hide java.util.Queue.
     let dialects = [vec![], args!["-sourcepath", build.source.folder()]];
     build.compile(&javac, &options, &dialects, &copy)?;
@@ -76,7 +78,9 @@ fn flags(limits: &Limits) -> Vec<String> {
     let young_mb = (limits.memory_mb / 8).clamp(2, 64);
     let mut flags = vec![
         format!("-Xmn{young_mb}m"),
-        format!("-Xms{}m", 2 * young_mb),
+        format!("-Xms{}m", (limits.memory_mb / 2).max(2 * young_mb)),
+        // Otherwise an overflow first walks every frame, which takes more memory than the stack.
+        "-XX:StackReservedPages=0".into(),
         format!("-Xmx{}m", limits.memory_mb + 2 * young_mb),
     ];
     flags.extend(limits.stack_mb.map(|mb| format!("-Xss{}m", mb.min(LARGEST_STACK_MB))));

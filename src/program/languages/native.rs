@@ -40,6 +40,7 @@ impl Toolchain {
             server,
             "-lm"
         ]);
+        options.push(build.rename_option("-fmacro-prefix-map", &copy).into());
         // After the system's folders, so that a stray file cannot hide a standard header.
         options.extend(args!["-idirafter", build.source.folder()]);
         match build.compile(&self.compiler, &options, &self.dialects, &copy) {

@@ -35,10 +35,7 @@ fn build(build: &Build) -> Result<Executable> {
 
     let mut link_server = OsString::from("-Clink-arg=");
     link_server.push(native::fork_server(build, &linker)?);
-    // A panic then names the user's file.
-    let mut rename = OsString::from("--remap-path-prefix=");
-    rename.extend([copy.as_os_str(), "=".as_ref()]);
-    rename.push(build.source.path.to_string_lossy().replace('=', "_"));
+    let rename = build.rename_option("--remap-path-prefix", &copy);
     // The server comes after the standard library on the linker's line, and needs libc again.
     let options =
         args!["-O", "--cap-lints=allow", link_server, "-Clink-arg=-lc", rename, copy, "-o", binary];
