@@ -29,7 +29,7 @@ fn try_build(path: &Path, judge: &Judge) -> Option<Result<Program>> {
     match Program::from_source(path, judge, &Overrides::default()) {
         Err(Error::Workbench(why)) if why.contains("PATH") && std::env::var_os("CI").is_none() => {
             // Not `eprintln!`, which the test runner would hide.
-            writeln!(std::io::stderr(), "skipped: {why}").unwrap();
+            std::io::stderr().write_all(format!("skipped: {why}\n").as_bytes()).unwrap();
             None
         }
         built => Some(built),

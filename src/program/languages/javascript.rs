@@ -46,7 +46,7 @@ fn build(build: &Build) -> Result<Executable> {
     }
     let name = if is_module { "solution.mjs" } else { "solution.cjs" };
     let copy = build.write(name, &text)?;
-    build.compile(&node, &args!["--check", copy], &[], &copy)?;
+    build.compile(&node, &["--check".into(), copy.clone().into()], &[], &copy)?;
     build.check_script(&code, &SHAPES)?;
 
     if style == Style::Function {
