@@ -5,6 +5,8 @@ mod error;
 mod grid;
 mod judge;
 mod rules;
+#[cfg(feature = "cli")]
+mod program;
 mod verdict;
 mod words;
 
