@@ -1,0 +1,78 @@
+//! What a tuned engine needs from the processor.
+
+use super::WORD;
+
+/// A vector back end. Holding a value is proof that this processor can run it.
+///
+/// An engine is written once, as `#[inline(always)]` functions generic over this trait, and is
+/// entered through [`Lanes::accelerate`]. Each back end then gets a copy compiled for its own
+/// instructions, scalar bit scans and auto-vectorized loops included.
+pub(crate) trait Lanes: Copy {
+    /// The back end, if this processor can run it.
+    fn detect() -> Option<Self>;
+
+    /// Runs `work`, with this back end's instructions enabled in all that is inlined into it.
+    fn accelerate<T>(self, work: impl FnOnce() -> T) -> T;
+
+    /// Bit `i` tells whether `block[i]` is `wanted`.
+    fn block_matches(self, block: &[u8; WORD], wanted: u8) -> u64;
+
+    /// Bit `i` tells whether `bytes[from + i]` exists and is `wanted`.
+    #[inline(always)]
+    fn matches(self, bytes: &[u8], from: usize, wanted: u8) -> u64 {
+        let rest = bytes.get(from..).unwrap_or_default();
+        match rest.first_chunk() {
+            Some(block) => self.block_matches(block, wanted),
+            None if rest.is_empty() => 0,
+            None => {
+                let mut padded = [!wanted; WORD];
+                padded[..rest.len()].copy_from_slice(rest);
+                self.block_matches(&padded, wanted)
+            }
+        }
+    }
+
+    /// Where `wanted` first occurs.
+    #[inline(always)]
+    fn position(self, bytes: &[u8], wanted: u8) -> Option<usize> {
+        let (blocks, rest) = bytes.as_chunks();
+        for (index, block) in blocks.iter().enumerate() {
+            let found = self.block_matches(block, wanted);
+            if found != 0 {
+                return Some(index * WORD + found.trailing_zeros() as usize);
+            }
+        }
+        rest.iter().position(|&byte| byte == wanted).map(|at| blocks.len() * WORD + at)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn agrees_with_a_byte_loop<L: Lanes>() {
+        let Some(lanes) = L::detect() else { return };
+        let every_byte: Vec<u8> = (0..=u8::MAX).collect();
+        let repeating: Vec<u8> = (0..200).map(|at| b"LRRSLL\0"[at % 7]).collect();
+        for (bytes, wanted) in (0..=u8::MAX).flat_map(|at| [(&every_byte, at), (&repeating, at)]) {
+            for from in 0..bytes.len() + 2 {
+                let hits = (0..WORD).filter(|bit| bytes.get(from + bit) == Some(&wanted));
+                let expected: u64 = hits.map(|bit| 1 << bit).sum();
+                assert_eq!(lanes.accelerate(|| lanes.matches(bytes, from, wanted)), expected);
+
+                let rest = bytes.get(from..).unwrap_or_default();
+                let first = rest.iter().position(|&byte| byte == wanted);
+                assert_eq!(lanes.position(rest, wanted), first);
+            }
+        }
+    }
+
+    #[test]
+    fn every_back_end_agrees_with_a_byte_loop() {
+        agrees_with_a_byte_loop::<crate::bits::Portable>();
+        #[cfg(target_arch = "x86_64")]
+        agrees_with_a_byte_loop::<crate::bits::Avx2>();
+        #[cfg(target_arch = "x86_64")]
+        agrees_with_a_byte_loop::<crate::bits::Avx512>();
+    }
+}

@@ -1,0 +1,115 @@
+//! The tuned engine: read the grid once, and never follow a beam.
+//!
+//! Two beams cross each side of a cell, one each way. Behind the sweep they are pieces of
+//! [`Wires`], whose loose ends wait in pairs: one pair above each column, and one left of the
+//! current cell. `S` lets both pairs pass, so a bit scan skips it. A turn ties two of the four ends,
+//! starts a new wire in their place, and sends the left pair down and the upper pair right.
+//!
+//! ```text
+//!            ↑ ↓                 at L, the beam from the left leaves upwards: a tie
+//!        → ──╯ ╰── →             the beams from above and from below only turn
+//!        ← ──╮ ╭── ←             the beam from the right leaves downwards: a new wire
+//!            ↑ ↓
+//! ```
+//!
+//! The grid wraps round, so each row and each column starts from an *anchor*, a pair that stays at
+//! the edge until the sweep reaches the far side.
+
+use super::tally::Tally;
+use super::wires::Wires;
+use crate::bits::{Lanes, WORD, ones};
+use crate::grid::Grid;
+
+/// A column takes 36 bytes, so a grid that is flatter and wider than this is swept the other way.
+const FEWEST_ROWS: usize = 32;
+const MOST_COLS: usize = 512;
+
+/// The anchor of the current row. A pair is named by its even end, where the beam leaves the swept
+/// part; the beam enters at the next, odd end.
+const ROW_ANCHOR: u32 = 0;
+
+pub(super) fn solve<L: Lanes>(lanes: L, grid: &Grid) -> Vec<u32> {
+    let (cells, rows, cols) = (grid.cells(), grid.rows(), grid.cols());
+    let mirrored;
+    let (cells, rows, cols) = if rows < FEWEST_ROWS && cols > MOST_COLS {
+        // A mirror swaps left and right turns, which only reverses every cycle.
+        mirrored = by_columns(grid);
+        (&mirrored[..], cols, rows)
+    } else {
+        (cells, rows, cols)
+    };
+    let mut cycles = Tally::new(cells.len());
+    lanes.accelerate(
+        #[inline(always)]
+        || sweep(lanes, cells, rows as u32, cols as u32, &mut cycles),
+    );
+    cycles.into_ascending()
+}
+
+fn by_columns(grid: &Grid) -> Vec<u8> {
+    let mut cells = vec![0; grid.cells().len()];
+    for row in 0..grid.rows() {
+        for (column, &cell) in cells.chunks_exact_mut(grid.rows()).zip(grid.row(row)) {
+            column[row] = cell;
+        }
+    }
+    cells
+}
+
+#[inline(always)]
+fn sweep(lanes: impl Lanes, cells: &[u8], rows: u32, cols: u32, cycles: &mut Tally) {
+    let mut wires = Wires::new(4 * (cols as usize + 1), cycles);
+    let column_anchor = |col: u32| 4 * (col + 1);
+    let mut above: Vec<u32> = (0..cols).map(|col| column_anchor(col) + 2).collect();
+    let mut left = ROW_ANCHOR + 2;
+    for (col, &pair) in (0..).zip(&above) {
+        leave_anchor(&mut wires, pair, column_anchor(col), col, rows);
+    }
+    leave_anchor(&mut wires, left, ROW_ANCHOR, 0, cols);
+
+    let (mut row, mut row_start) = (0, 0);
+    for from in (0..cells.len()).step_by(WORD) {
+        let rights = lanes.matches(cells, from, b'R');
+        for bit in ones(rights | lanes.matches(cells, from, b'L')) {
+            while from + bit - row_start >= above.len() {
+                next_row(&mut wires, left, &mut row, cols);
+                row_start += above.len();
+            }
+            let col = from + bit - row_start;
+            let upper = std::mem::replace(&mut above[col], left);
+            let is_right = (rights >> bit) as u32 & 1;
+            let (first, second) = (left + is_right, upper + 1 - is_right);
+            let depths = 2 * (row + col as u32);
+            wires.tie(first, second, depths);
+            wires.open(first, second, depths);
+            left = upper;
+        }
+    }
+
+    while row < rows {
+        next_row(&mut wires, left, &mut row, cols);
+    }
+    for (col, &pair) in (0..).zip(&above) {
+        reach_anchor(&mut wires, pair, column_anchor(col), col + rows);
+    }
+}
+
+#[inline(always)]
+fn next_row(wires: &mut Wires, pair: u32, row: &mut u32, cols: u32) {
+    reach_anchor(wires, pair, ROW_ANCHOR, *row + cols);
+    *row += 1;
+    leave_anchor(wires, pair, ROW_ANCHOR, *row, cols);
+}
+
+/// Wires a pair at `depth` to its anchor, which it will meet again `span` cells deeper.
+#[inline(always)]
+fn leave_anchor(wires: &mut Wires, pair: u32, anchor: u32, depth: u32, span: u32) {
+    wires.open(pair, anchor + 1, 2 * depth + span);
+    wires.open(pair + 1, anchor, 2 * depth + span);
+}
+
+#[inline(always)]
+fn reach_anchor(wires: &mut Wires, pair: u32, anchor: u32, depth: u32) {
+    wires.tie(pair, anchor + 1, 2 * depth);
+    wires.tie(pair + 1, anchor, 2 * depth);
+}

@@ -1,0 +1,101 @@
+//! The map as an undirected graph in bit planes, and all that can be done to it a word at a time.
+
+use crate::bits::{Lanes, SlidingPlane, WORD};
+use crate::grid::Grid;
+
+/// The arrows that may still lie on an uncounted cycle. Rows follow each other with no gap, which
+/// is safe because no arrow points off the map.
+pub(super) struct Edges {
+    /// Cells joined to their right neighbour.
+    pub(super) right: SlidingPlane,
+    /// Cells joined to the one below.
+    pub(super) down: SlidingPlane,
+    /// Working space for any pass.
+    pub(super) scratch: SlidingPlane,
+    /// Cells entered from below and left to the right, or the reverse, as a cycle's first cell is.
+    corners: SlidingPlane,
+    cols: usize,
+}
+
+impl Edges {
+    /// The edges of all arrows but those that face each other, and the number of such pairs.
+    #[inline(always)]
+    pub(super) fn without_pairs(lanes: impl Lanes, grid: &Grid) -> (Self, usize) {
+        let (cells, cols) = (grid.cells(), grid.cols());
+        let plane = |reach| SlidingPlane::new(cells.len(), reach);
+        let (mut right, mut down, mut corners) = (plane(cols), plane(cols), plane(0));
+        let mut pairs = 0;
+        let words = right.words_mut().iter_mut().zip(down.words_mut()).zip(corners.words_mut());
+        for (index, ((right, down), corners)) in words.enumerate() {
+            let at = index * WORD;
+            let to_right = lanes.matches(cells, at, b'R');
+            let to_below = lanes.matches(cells, at, b'D');
+            let from_right = lanes.matches(cells, at + 1, b'L');
+            let from_below = lanes.matches(cells, at + cols, b'U');
+            pairs += ((to_right & from_right) | (to_below & from_below)).count_ones() as usize;
+            *right = to_right ^ from_right;
+            *down = to_below ^ from_below;
+            *corners = (to_right & from_below) | (to_below & from_right);
+        }
+        (Self { right, down, scratch: plane(cols), corners, cols }, pairs)
+    }
+
+    /// Counts the cycles round a unit square, and opens each by removing its top edge.
+    #[inline(always)]
+    pub(super) fn cut_squares(&mut self) -> usize {
+        let bottoms_and_sides = self.right.ahead(self.cols).zip(self.down.ahead(1));
+        let cups = bottoms_and_sides.zip(self.down.words());
+        for (cup, ((bottom, right), left)) in self.scratch.words_mut().iter_mut().zip(cups) {
+            *cup = bottom & right & left;
+        }
+        let mut squares = 0;
+        for (top, cup) in self.right.words_mut().iter_mut().zip(self.scratch.words()) {
+            squares += (*top & cup).count_ones() as usize;
+            *top &= !cup;
+        }
+        squares
+    }
+
+    /// Removes every edge that is the only one at either of its cells.
+    #[inline(always)]
+    pub(super) fn trim_dead_ends(&mut self) {
+        self.mark(|left, right, up, down| {
+            (left & right) | (up & down) | ((left | right) & (up | down))
+        });
+        let passable = &self.scratch;
+        for (edges, distance) in [(&mut self.right, 1), (&mut self.down, self.cols)] {
+            let ends = passable.words().iter().zip(passable.ahead(distance));
+            for (edge, (near, far)) in edges.words_mut().iter_mut().zip(ends) {
+                *edge &= near & far;
+            }
+        }
+    }
+
+    /// Fills the scratch plane with `rule(left, right, up, down)` of each cell's four edges.
+    #[inline(always)]
+    pub(super) fn mark(&mut self, rule: impl Fn(u64, u64, u64, u64) -> u64) {
+        let across = self.right.behind(1).zip(self.right.words());
+        let along = self.down.behind(self.cols).zip(self.down.words());
+        let words = self.scratch.words_mut().iter_mut().zip(across.zip(along));
+        for (marks, ((left, &right), (up, &down))) in words {
+            *marks = rule(left, right, up, down);
+        }
+    }
+
+    /// Forgets the corners that have lost an edge, and counts the others.
+    #[inline(always)]
+    pub(super) fn recount_corners(&mut self) -> usize {
+        let edges = self.right.words().iter().zip(self.down.words());
+        let mut count = 0;
+        for (corners, (right, down)) in self.corners.words_mut().iter_mut().zip(edges) {
+            *corners &= right & down;
+            count += corners.count_ones() as usize;
+        }
+        count
+    }
+
+    /// The corners alone, freeing the memory of the rest.
+    pub(super) fn into_corners(self) -> SlidingPlane {
+        self.corners
+    }
+}
