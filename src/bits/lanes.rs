@@ -72,7 +72,5 @@ mod tests {
         agrees_with_a_byte_loop::<crate::bits::Portable>();
         #[cfg(target_arch = "x86_64")]
         agrees_with_a_byte_loop::<crate::bits::Avx2>();
-        #[cfg(target_arch = "x86_64")]
-        agrees_with_a_byte_loop::<crate::bits::Avx512>();
     }
 }

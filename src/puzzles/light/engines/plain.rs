@@ -20,8 +20,10 @@ pub(super) fn solve(grid: &Grid) -> Vec<u32> {
     let mut flags = vec![0_u8; cells.len()];
     let mut lengths = Vec::new();
     for start in 0..cells.len() {
-        while flags[start] != 0b1111 {
-            let mut heading = flags[start].trailing_ones() as u8;
+        for mut heading in 0..4 {
+            if flags[start] & (1 << heading) != 0 {
+                continue;
+            }
             let (mut row, mut col) = (start / cols, start % cols);
             let (mut at, mut length) = (start, 0);
             while flags[at] & (1 << heading) == 0 {

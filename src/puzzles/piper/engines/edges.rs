@@ -56,6 +56,44 @@ impl Edges {
         squares
     }
 
+    /// Forgets the corners from which the path goes up after one step right, as on a staircase. A
+    /// cycle has nothing above its first cell.
+    #[inline(always)]
+    pub(super) fn forget_steps(&mut self) {
+        let onward = self.right.ahead(1).zip(self.down.ahead(1));
+        for (corners, (right, down)) in self.corners.words_mut().iter_mut().zip(onward) {
+            *corners &= right | down;
+        }
+    }
+
+    /// Flips each bend at the top left of a unit square to the bottom right, if one of the two edges
+    /// there exists already. If both do, that removes a cycle. Returns the number removed.
+    ///
+    /// ```text
+    /// ┌───────        ·   ┌───
+    /// └───────        ╶───┴───
+    /// ```
+    ///
+    /// Edges then no longer follow the arrows, so the corners must not be recounted afterwards.
+    #[inline(always)]
+    pub(super) fn fold_bends(&mut self) -> usize {
+        self.mark(|left, right, up, down| right & down & !(left | up));
+        let mut cycles = 0;
+        let far_edges = self.right.ahead(self.cols).zip(self.down.ahead(1));
+        for (folds, (bottom, side)) in self.scratch.words_mut().iter_mut().zip(far_edges) {
+            cycles += (*folds & bottom & side).count_ones() as usize;
+            *folds &= bottom | side;
+        }
+        let folds = &self.scratch;
+        for (edges, distance) in [(&mut self.right, self.cols), (&mut self.down, 1)] {
+            let moves = folds.words().iter().zip(folds.behind(distance));
+            for (edge, (removed, added)) in edges.words_mut().iter_mut().zip(moves) {
+                *edge = (*edge & !removed) | added;
+            }
+        }
+        cycles
+    }
+
     /// Removes every edge that is the only one at either of its cells.
     #[inline(always)]
     pub(super) fn trim_dead_ends(&mut self) {
@@ -80,6 +118,17 @@ impl Edges {
         for (marks, ((left, &right), (up, &down))) in words {
             *marks = rule(left, right, up, down);
         }
+    }
+
+    /// Marks as [`Self::mark`] does, and counts the marks.
+    #[inline(always)]
+    pub(super) fn mark_and_count(&mut self, rule: impl Fn(u64, u64, u64, u64) -> u64) -> usize {
+        self.mark(rule);
+        let mut count = 0;
+        for marks in self.scratch.words() {
+            count += marks.count_ones() as usize;
+        }
+        count
     }
 
     /// Forgets the corners that have lost an edge, and counts the others.

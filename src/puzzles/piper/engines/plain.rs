@@ -20,11 +20,11 @@ pub(super) fn solve(grid: &Grid) -> usize {
 
     let mut numbers = vec![0_u32; cells.len()];
     let mut cycles = 0;
-    for (start, number) in (0..cells.len()).zip(1..) {
+    for start in 0..cells.len() {
         if numbers[start] != 0 {
             continue;
         }
-        let mut at = start;
+        let (mut at, number) = (start, start as u32 + 1);
         let met = loop {
             numbers[at] = number;
             at = at.wrapping_add(offsets[usize::from(cells[at])]);

@@ -2,6 +2,7 @@
 //!
 //! A group number travels along each line for free. Only the cells where a line begins, bends or
 //! branches are looked at, and a cycle closes where the left and the upper line are of one group.
+//! Where such *junctions* are many, folding first straightens the lines and closes small cycles.
 //!
 //! ```text
 //! 1───────1        a new group, and a bend that hands it down
@@ -15,31 +16,50 @@ use super::edges::Edges;
 use crate::bits::{WORD, ones};
 use crate::grid::Grid;
 
-/// Walking is faster where more than one cell in this many is a junction.
-const CELLS_PER_JUNCTION: usize = 4;
-/// A group number for each column is too much memory for maps that are flatter and wider than this.
-const FEWEST_ROWS: usize = 32;
-const MOST_COLS: usize = 1 << 20;
+/// A round of folding costs about as much as sweeping one junction in this many cells.
+const CELLS_PER_FOLDED_JUNCTION: usize = 16;
+/// A fold only shortens a loop, and it takes a few to make one vanish.
+const FOLDS_PER_ROUND: usize = 3;
+/// The sweep may use a byte a cell, and this many more.
+const SPARE_BYTES: usize = 4 << 20;
 
-/// The number of cycles, unless the map is one that a sweep does not suit.
+/// The number of cycles, unless there are so many junctions that walking is faster or smaller.
 #[inline(always)]
 pub(super) fn count_cycles(edges: &mut Edges, grid: &Grid) -> Option<usize> {
-    let cols = grid.cols();
-    if grid.rows() < FEWEST_ROWS && cols > MOST_COLS {
+    let (cells, cols) = (grid.cells().len(), grid.cols());
+    let worthwhile = cells / CELLS_PER_FOLDED_JUNCTION;
+    let (mut junctions, mut before) = (edges.mark_and_count(is_junction), usize::MAX);
+    let mut folded = 0;
+    while junctions.min(before.saturating_sub(junctions)) > worthwhile {
+        for _ in 0..FOLDS_PER_ROUND {
+            folded += edges.fold_bends();
+        }
+        edges.trim_dead_ends();
+        before = std::mem::replace(&mut junctions, edges.mark_and_count(is_junction));
+    }
+    if junctions == 0 {
+        return Some(folded);
+    }
+    let groups = edges.mark_and_count(is_beginning);
+    if junctions > cells / 2 || size_of::<u32>() * (groups + cols) > cells + SPARE_BYTES {
         return None;
     }
-    edges.mark(|left, right, up, down| {
-        ((left | right) & (up | down)) | ((right | down) & !(left | up))
-    });
-    let mut junctions = 0;
-    for word in edges.scratch.words() {
-        junctions += word.count_ones() as usize;
-    }
-    if junctions > grid.cells().len() / CELLS_PER_JUNCTION {
-        return None;
-    }
+    edges.mark(is_junction);
+    Some(folded + join_marked(edges, cols, Groups { parents: Vec::with_capacity(groups) }))
+}
 
-    let mut groups = Groups { parents: Vec::with_capacity(junctions) };
+#[inline(always)]
+fn is_beginning(left: u64, right: u64, up: u64, down: u64) -> u64 {
+    (right | down) & !(left | up)
+}
+
+#[inline(always)]
+fn is_junction(left: u64, right: u64, up: u64, down: u64) -> u64 {
+    ((left | right) & (up | down)) | is_beginning(left, right, up, down)
+}
+
+#[inline(always)]
+fn join_marked(edges: &Edges, cols: usize, mut groups: Groups) -> usize {
     let mut column_groups = vec![0; cols];
     let (mut row_group, mut cycles) = (0, 0);
     let incoming = edges.right.behind(1).zip(edges.down.behind(cols));
@@ -51,17 +71,19 @@ pub(super) fn count_cycles(edges: &mut Edges, grid: &Grid) -> Option<usize> {
             let (from_left, from_above) = ((left >> bit) & 1 == 1, (up >> bit) & 1 == 1);
             if from_left != from_above {
                 row_group = select_unpredictable(from_left, row_group, *column_group);
-            } else if from_left {
+            } else if !from_left {
+                row_group = groups.add();
+            } else if row_group == *column_group {
+                cycles += 1;
+            } else {
                 let (first, second) = (groups.root(row_group), groups.root(*column_group));
                 cycles += usize::from(first == second);
                 row_group = groups.unite(first, second);
-            } else {
-                row_group = groups.add();
             }
             *column_group = row_group;
         }
     }
-    Some(cycles)
+    cycles
 }
 
 /// A union-find with path halving, in which the older root stays.

@@ -27,6 +27,7 @@ pub(super) fn solve<L: Lanes>(lanes: L, grid: &Grid) -> usize {
         || {
             let (mut edges, pairs) = Edges::without_pairs(lanes, grid);
             let short_cycles = pairs + edges.cut_squares();
+            edges.forget_steps();
             if trim(&mut edges, grid.cells().len() / CELLS_PER_CORNER) == 0 {
                 return short_cycles;
             }

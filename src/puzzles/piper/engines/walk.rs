@@ -54,7 +54,9 @@ pub(super) fn count_long_cycles(grid: &Grid, corners: &[u64]) -> usize {
                 at = next;
             };
             let end = follow(last);
-            if stamps[end] == stamp {
+            if end == start {
+                cycles += usize::from(steps > 4);
+            } else if stamps[end] == stamp {
                 let onward = || successors(Some(end), |&at| Some(follow(at)));
                 let is_ours = |at| at == last || milestones.contains(&(at as u32));
                 let is_long = onward().nth(4) != Some(end);

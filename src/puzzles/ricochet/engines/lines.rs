@@ -28,8 +28,8 @@ pub(super) trait Layout: Copy {
 pub(super) fn pack_floor(lanes: impl Lanes, layout: impl Layout, grid: &Grid) -> BitSet {
     let (cells, rows, cols) = (grid.cells(), grid.rows(), grid.cols());
     let mut floor = BitSet::new(layout.bound());
-    for top in (0..rows).step_by(WORD) {
-        for left in (0..cols).step_by(WORD) {
+    for top in (0..rows.div_ceil(WORD)).map(|band| band * WORD) {
+        for left in (0..cols.div_ceil(WORD)).map(|band| band * WORD) {
             let on_board = u64::MAX >> (left + WORD).saturating_sub(cols);
             let mut square = [0; WORD];
             for (row, word) in (top..rows).zip(&mut square) {

@@ -21,8 +21,6 @@ pub(super) fn all() -> Vec<Engine> {
         tuned_on::<bits::Portable>("portable"),
         #[cfg(target_arch = "x86_64")]
         tuned_on::<bits::Avx2>("avx2"),
-        #[cfg(target_arch = "x86_64")]
-        tuned_on::<bits::Avx512>("avx512"),
     ];
     engines.iter().flatten().copied().collect()
 }

@@ -14,37 +14,37 @@ use std::collections::VecDeque;
 use crate::grid::Grid;
 
 pub(super) fn solve(grid: &Grid) -> Option<usize> {
-    let (cells, rows, cols) = (grid.cells(), grid.rows(), grid.cols());
+    let (cells, cols) = (grid.cells(), grid.cols());
     let start = cells.iter().position(|&cell| cell == b'R')?;
     let mut reached = vec![false; cells.len()];
     reached[start] = true;
     let mut queue = VecDeque::with_capacity(64);
-    queue.push_back(((start / cols) as u32, (start % cols) as u32, 0_u32));
+    queue.push_back((start, start % cols, 0));
 
-    while let Some((row, col, moves)) = queue.pop_front() {
-        let (row, col) = (row as usize, col as usize);
-        if cells[row * cols + col] == b'G' {
-            return Some(moves as usize);
+    while let Some((at, col, moves)) = queue.pop_front() {
+        if cells[at] == b'G' {
+            return Some(moves);
         }
-        let is_floor = |row: usize, col: usize| cells[row * cols + col] != b'D';
-        let (mut top, mut bottom, mut left, mut right) = (row, row, col, col);
-        while top > 0 && is_floor(top - 1, col) {
-            top -= 1;
-        }
-        while right + 1 < cols && is_floor(row, right + 1) {
-            right += 1;
-        }
-        while bottom + 1 < rows && is_floor(bottom + 1, col) {
-            bottom += 1;
-        }
-        while left > 0 && is_floor(row, left - 1) {
-            left -= 1;
-        }
-        for (row, col) in [(top, col), (row, right), (bottom, col), (row, left)] {
-            if !reached[row * cols + col] {
-                reached[row * cols + col] = true;
-                queue.push_back((row as u32, col as u32, moves + 1));
+        let mut stop_at = |stop: usize, col: usize| {
+            if !reached[stop] {
+                reached[stop] = true;
+                queue.push_back((stop, col, moves + 1));
             }
+        };
+        for step in [cols.wrapping_neg(), cols] {
+            let mut stop = at;
+            while cells.get(stop.wrapping_add(step)).is_some_and(|&cell| cell != b'D') {
+                stop = stop.wrapping_add(step);
+            }
+            stop_at(stop, col);
+        }
+        let row = &cells[at - col..][..cols];
+        for step in [1_usize.wrapping_neg(), 1] {
+            let mut stop = col;
+            while row.get(stop.wrapping_add(step)).is_some_and(|&cell| cell != b'D') {
+                stop = stop.wrapping_add(step);
+            }
+            stop_at(at - col + stop, stop);
         }
     }
     None

@@ -11,7 +11,7 @@ use crate::grid::Grid;
 
 // Costs are in steps of a slide.
 /// Packing one square of 64×64 cells.
-const PACKING_COST: usize = 256;
+const PACKING_COST: usize = 128;
 /// The length of slide at which a bit scan starts to win, in a corridor.
 const SCAN_COST: usize = 8;
 /// The mispredicted branches of one stop, once more than `CORRIDOR_WIDTH` others are waiting.
@@ -21,7 +21,7 @@ const CORRIDOR_WIDTH: usize = 4;
 /// A cell where the robot can rest, and the axis along which it is yet to leave.
 #[derive(Clone, Copy)]
 pub(super) struct Stop {
-    pub(super) row: u32,
+    pub(super) at: u32,
     pub(super) col: u32,
     pub(super) moves: u32,
     pub(super) vertical: bool,
@@ -30,52 +30,63 @@ pub(super) struct Stop {
 pub(super) enum Outcome {
     /// The answer.
     Settled(Option<usize>),
-    /// The queue of the unfinished search, which is not empty.
+    /// The queue of the unfinished search.
     Growing(VecDeque<Stop>),
 }
 
-#[inline(always)]
+#[inline(never)]
 pub(super) fn explore(grid: &Grid, start: usize) -> Outcome {
     let (cells, rows, cols) = (grid.cells(), grid.rows(), grid.cols());
     let patience = rows.div_ceil(WORD) * cols.div_ceil(WORD) * PACKING_COST;
     let mut reached = BitSet::new(cells.len());
     reached.insert(start);
-    let (row, col) = ((start / cols) as u32, (start % cols) as u32);
+    let (at, col) = (start as u32, (start % cols) as u32);
     let mut queue = VecDeque::with_capacity(32);
-    queue.extend([false, true].map(|vertical| Stop { row, col, moves: 0, vertical }));
+    queue.extend([false, true].map(|vertical| Stop { at, col, moves: 0, vertical }));
 
     let mut lost = 0;
-    while let Some(stop) = queue.pop_front() {
-        if lost > patience {
-            queue.push_front(stop);
-            return Outcome::Growing(queue);
-        }
-        let (row, col) = (stop.row as usize, stop.col as usize);
-        let at = row * cols + col;
-        let (step, before, after) =
-            if stop.vertical { (cols, row, rows - 1 - row) } else { (1, col, cols - 1 - col) };
-        for (step, sign, room) in [(step, 1, after), (step.wrapping_neg(), -1, before)] {
-            let (mut end, mut distance) = (at, 0);
-            while distance < room && cells[end.wrapping_add(step)] != b'D' {
-                end = end.wrapping_add(step);
-                distance += 1;
-            }
-            if distance == 0 {
-                continue;
-            }
-            lost += distance;
-            if cells[end] == b'G' {
-                return Outcome::Settled(Some(stop.moves as usize + 1));
+    while lost <= patience {
+        let Some(Stop { at, col, moves, vertical }) = queue.pop_front() else {
+            return Outcome::Settled(None);
+        };
+        let (at, col) = (at as usize, col as usize);
+        let mut rest_at = |end: usize, col: usize| {
+            if end == at {
+                return false;
             }
             if reached.insert(end) {
-                let mut next = Stop { moves: stop.moves + 1, vertical: !stop.vertical, ..stop };
-                let moved = if stop.vertical { &mut next.row } else { &mut next.col };
-                *moved = moved.wrapping_add_signed(sign * distance as i32);
-                queue.push_back(next);
+                let (at, col) = (end as u32, col as u32);
+                queue.push_back(Stop { at, col, moves: moves + 1, vertical: !vertical });
             }
+            cells[end] == b'G'
+        };
+        let found = if vertical {
+            let (top, bottom) = run_ends(cells, at, cols, &mut lost);
+            rest_at(top, col) || rest_at(bottom, col)
+        } else {
+            let row_start = at - col;
+            let (left, right) = run_ends(&cells[row_start..][..cols], col, 1, &mut lost);
+            rest_at(row_start + left, left) || rest_at(row_start + right, right)
+        };
+        if found {
+            return Outcome::Settled(Some(moves as usize + 1));
         }
         lost += if queue.len() > CORRIDOR_WIDTH { CROWD_COST } else { 0 };
         lost = lost.saturating_sub(SCAN_COST);
     }
-    Outcome::Settled(None)
+    Outcome::Growing(queue)
+}
+
+/// Where the slides from `at` end, backwards and forwards by `step`. Adds their lengths to `steps`.
+#[inline(always)]
+fn run_ends(cells: &[u8], at: usize, step: usize, steps: &mut usize) -> (usize, usize) {
+    let mut slide = |step: usize| {
+        let mut end = at;
+        while cells.get(end.wrapping_add(step)).is_some_and(|&cell| cell != b'D') {
+            end = end.wrapping_add(step);
+            *steps += 1;
+        }
+        end
+    };
+    (slide(step.wrapping_neg()), slide(step))
 }

@@ -29,7 +29,7 @@ pub(super) fn finish(
     // The queued spots before `level_end` are `moves` moves away, and the others one more.
     let mut level_end = frontier.partition_point(|stop| stop.moves == fewest);
     let mut moves = fewest as usize;
-    let spot_of = |stop: Stop| layout.spot(stop.row as usize, stop.col as usize, stop.vertical);
+    let spot_of = |stop: Stop| layout.spot(stop.at as usize / grid.cols(), stop.col as usize, stop.vertical);
     let mut queue: Vec<u32> = frontier.into_iter().map(|stop| spot_of(stop) as u32).collect();
 
     let (mut head, mut tail) = (0, queue.len());
