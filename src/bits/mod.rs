@@ -10,10 +10,10 @@ mod portable;
 mod sliding_plane;
 mod word;
 
+#[cfg(target_arch = "x86_64")]
+pub(crate) use avx2::Avx2;
 pub(crate) use bit_set::BitSet;
 pub(crate) use lanes::Lanes;
 pub(crate) use portable::Portable;
 pub(crate) use sliding_plane::SlidingPlane;
 pub(crate) use word::{WORD, ones, transpose};
-#[cfg(target_arch = "x86_64")]
-pub(crate) use avx2::Avx2;

@@ -1,5 +1,6 @@
 //! The fast solvers of light.
 
+mod line;
 mod packed;
 mod plain;
 mod tally;

@@ -4,15 +4,15 @@
 //! flagged, and is followed until it is back.
 //!
 //! ```text
-//!        0             L takes one from the heading,
-//!     3  +  1          R adds one,
-//!        2             both modulo four
+//!        3             L takes one from the heading,
+//!     2  +  0          R adds one,
+//!        1             both modulo four
 //! ```
 
 use crate::grid::Grid;
 
 pub(super) fn solve(grid: &Grid) -> Vec<u32> {
-    let (cells, rows, cols) = (grid.cells(), grid.rows(), grid.cols());
+    let (cells, cols) = (grid.cells(), grid.cols());
     let mut quarter_turns = [0_u8; 256];
     quarter_turns[usize::from(b'L')] = 3;
     quarter_turns[usize::from(b'R')] = 1;
@@ -24,18 +24,19 @@ pub(super) fn solve(grid: &Grid) -> Vec<u32> {
             if flags[start] & (1 << heading) != 0 {
                 continue;
             }
-            let (mut row, mut col) = (start / cols, start % cols);
+            let mut col = start % cols;
+            let mut row_start = start - col;
             let (mut at, mut length) = (start, 0);
             while flags[at] & (1 << heading) == 0 {
                 flags[at] |= 1 << heading;
                 heading = (heading + quarter_turns[usize::from(cells[at])]) % 4;
-                match heading {
-                    0 => row = row.checked_sub(1).unwrap_or(rows - 1),
-                    1 => col = if col == cols - 1 { 0 } else { col + 1 },
-                    2 => row = if row == rows - 1 { 0 } else { row + 1 },
-                    _ => col = col.checked_sub(1).unwrap_or(cols - 1),
+                let forward = heading & 2 == 0;
+                if heading % 2 == 0 {
+                    col = advance(col, 1, cols, forward);
+                } else {
+                    row_start = advance(row_start, cols, cells.len(), forward);
                 }
-                at = row * cols + col;
+                at = row_start + col;
                 length += 1;
             }
             lengths.push(length);
@@ -43,4 +44,15 @@ pub(super) fn solve(grid: &Grid) -> Vec<u32> {
     }
     lengths.sort_unstable();
     lengths
+}
+
+/// One step round a ring of the given size.
+fn advance(at: usize, step: usize, size: usize, forward: bool) -> usize {
+    if !forward {
+        at.checked_sub(step).unwrap_or(size - step)
+    } else if at + step == size {
+        0
+    } else {
+        at + step
+    }
 }

@@ -15,6 +15,7 @@
 //! The grid wraps round, so each row and each column starts from an *anchor*, a pair that stays at
 //! the edge until the sweep reaches the far side.
 
+use super::line;
 use super::tally::Tally;
 use super::wires::Wires;
 use crate::bits::{Lanes, WORD, ones};
@@ -30,6 +31,9 @@ const ROW_ANCHOR: u32 = 0;
 
 pub(super) fn solve<L: Lanes>(lanes: L, grid: &Grid) -> Vec<u32> {
     let (cells, rows, cols) = (grid.cells(), grid.rows(), grid.cols());
+    if rows.min(cols) == 1 {
+        return line::solve(cells);
+    }
     let mirrored;
     let (cells, rows, cols) = if rows < FEWEST_ROWS && cols > MOST_COLS {
         // A mirror swaps left and right turns, which only reverses every cycle.
@@ -58,47 +62,49 @@ fn by_columns(grid: &Grid) -> Vec<u8> {
 
 #[inline(always)]
 fn sweep(lanes: impl Lanes, cells: &[u8], rows: u32, cols: u32, cycles: &mut Tally) {
-    let mut wires = Wires::new(4 * (cols as usize + 1), cycles);
+    let mut ends = vec![0; 4 * (cols as usize + 1)];
+    let mut wires = Wires(&mut ends);
     let column_anchor = |col: u32| 4 * (col + 1);
     let mut above: Vec<u32> = (0..cols).map(|col| column_anchor(col) + 2).collect();
-    let mut left = ROW_ANCHOR + 2;
     for (col, &pair) in (0..).zip(&above) {
         leave_anchor(&mut wires, pair, column_anchor(col), col, rows);
     }
-    leave_anchor(&mut wires, left, ROW_ANCHOR, 0, cols);
 
-    let (mut row, mut row_start) = (0, 0);
-    for from in (0..cells.len()).step_by(WORD) {
-        let rights = lanes.matches(cells, from, b'R');
-        for bit in ones(rights | lanes.matches(cells, from, b'L')) {
-            while from + bit - row_start >= above.len() {
-                next_row(&mut wires, left, &mut row, cols);
-                row_start += above.len();
+    let mut left = ROW_ANCHOR + 2;
+    let mut closed = [0; WORD];
+    let mut at = 0;
+    for row in 0..rows {
+        leave_anchor(&mut wires, left, ROW_ANCHOR, row, cols);
+        let mut depth = row;
+        for above in above.chunks_mut(WORD) {
+            let rights = lanes.matches(cells, at, b'R');
+            let turns =
+                (rights | lanes.matches(cells, at, b'L')) & (u64::MAX >> (WORD - above.len()));
+            // Lengths wait in a buffer, which keeps the inner loop free of branches and calls.
+            let mut count = 0;
+            for bit in ones(turns) {
+                let upper = std::mem::replace(&mut above[bit], left);
+                let is_right = (rights >> bit) as u32 & 1;
+                let (first, second) = (left + is_right, upper + 1 - is_right);
+                let depths = 2 * (depth + bit as u32);
+                let (is_cycle, length) = wires.tie(first, second, depths);
+                wires.open(first, second, depths);
+                closed[count % WORD] = length;
+                count += usize::from(is_cycle);
+                left = upper;
             }
-            let col = from + bit - row_start;
-            let upper = std::mem::replace(&mut above[col], left);
-            let is_right = (rights >> bit) as u32 & 1;
-            let (first, second) = (left + is_right, upper + 1 - is_right);
-            let depths = 2 * (row + col as u32);
-            wires.tie(first, second, depths);
-            wires.open(first, second, depths);
-            left = upper;
+            for &length in &closed[..count] {
+                cycles.add(length);
+            }
+            at += above.len();
+            depth += WORD as u32;
         }
+        reach_anchor(&mut wires, left, ROW_ANCHOR, row + cols, cycles);
     }
 
-    while row < rows {
-        next_row(&mut wires, left, &mut row, cols);
-    }
     for (col, &pair) in (0..).zip(&above) {
-        reach_anchor(&mut wires, pair, column_anchor(col), col + rows);
+        reach_anchor(&mut wires, pair, column_anchor(col), col + rows, cycles);
     }
-}
-
-#[inline(always)]
-fn next_row(wires: &mut Wires, pair: u32, row: &mut u32, cols: u32) {
-    reach_anchor(wires, pair, ROW_ANCHOR, *row + cols);
-    *row += 1;
-    leave_anchor(wires, pair, ROW_ANCHOR, *row, cols);
 }
 
 /// Wires a pair at `depth` to its anchor, which it will meet again `span` cells deeper.
@@ -109,7 +115,10 @@ fn leave_anchor(wires: &mut Wires, pair: u32, anchor: u32, depth: u32, span: u32
 }
 
 #[inline(always)]
-fn reach_anchor(wires: &mut Wires, pair: u32, anchor: u32, depth: u32) {
-    wires.tie(pair, anchor + 1, 2 * depth);
-    wires.tie(pair + 1, anchor, 2 * depth);
+fn reach_anchor(wires: &mut Wires, pair: u32, anchor: u32, depth: u32, cycles: &mut Tally) {
+    for (first, second) in [(pair, anchor + 1), (pair + 1, anchor)] {
+        if let (true, length) = wires.tie(first, second, 2 * depth) {
+            cycles.add(length);
+        }
+    }
 }

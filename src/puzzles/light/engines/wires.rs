@@ -4,30 +4,14 @@
 //! the end's *depth*, its row plus its column. A wire therefore stores its length less the depths
 //! of both ends, which does not change on the way.
 
-use super::tally::Tally;
+/// One loose end of a wire: the number of its other end in the low half, and in the high half the
+/// wire's length less the depths of both. One word, so that an update is one store.
+pub(super) type End = u64;
 
-/// One loose end of a wire.
-#[derive(Clone, Copy, Default)]
-#[repr(align(8))]
-struct End {
-    /// The wire's other end.
-    mate: u32,
-    /// The wire's length less the depths of its ends, modulo 2³².
-    slack: u32,
-}
+/// The open wires, by the numbers of their ends.
+pub(super) struct Wires<'a>(pub(super) &'a mut [End]);
 
-/// The open wires, and the lengths of those that have closed into cycles.
-pub(super) struct Wires<'a> {
-    ends: Vec<End>,
-    cycles: &'a mut Tally,
-}
-
-impl<'a> Wires<'a> {
-    #[inline(always)]
-    pub(super) fn new(ends: usize, cycles: &'a mut Tally) -> Self {
-        Self { ends: vec![End::default(); ends], cycles }
-    }
-
+impl Wires<'_> {
     /// Makes two unused ends into a wire of length zero. `depths` is the sum of their depths.
     #[inline(always)]
     pub(super) fn open(&mut self, first: u32, second: u32, depths: u32) {
@@ -35,20 +19,21 @@ impl<'a> Wires<'a> {
     }
 
     /// Ties together two ends that meet, which frees both. `depths` is the sum of their depths.
+    ///
+    /// Returns whether they were the ends of one wire, and the length of that cycle if so.
     #[inline(always)]
-    pub(super) fn tie(&mut self, first: u32, second: u32, depths: u32) {
-        let (one, other) = (self.ends[first as usize], self.ends[second as usize]);
-        let length = one.slack.wrapping_add(depths);
-        if one.mate == second {
-            self.cycles.add(length);
-        } else {
-            self.link(one.mate, other.mate, length.wrapping_add(other.slack));
-        }
+    pub(super) fn tie(&mut self, first: u32, second: u32, depths: u32) -> (bool, u32) {
+        let (one, other) = (self.0[first as usize], self.0[second as usize]);
+        let length = ((one >> 32) as u32).wrapping_add(depths);
+        // Needless for a cycle, but harmless, and cheaper than a branch.
+        self.link(one as u32, other as u32, length.wrapping_add((other >> 32) as u32));
+        (one as u32 == second, length)
     }
 
     #[inline(always)]
-    fn link(&mut self, first: u32, second: u32, slack: u32) {
-        self.ends[first as usize] = End { mate: second, slack };
-        self.ends[second as usize] = End { mate: first, slack };
+    fn link(&mut self, first: u32, second: u32, length_less_depths: u32) {
+        let high = End::from(length_less_depths) << 32;
+        self.0[first as usize] = high + End::from(second);
+        self.0[second as usize] = high + End::from(first);
     }
 }

@@ -17,7 +17,7 @@ use crate::bits::{WORD, ones};
 use crate::grid::Grid;
 
 /// A round of folding costs about as much as sweeping one junction in this many cells.
-const CELLS_PER_FOLDED_JUNCTION: usize = 16;
+const CELLS_PER_FOLDED_JUNCTION: usize = 64;
 /// A fold only shortens a loop, and it takes a few to make one vanish.
 const FOLDS_PER_ROUND: usize = 3;
 /// The sweep may use a byte a cell, and this many more.

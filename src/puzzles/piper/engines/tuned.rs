@@ -17,7 +17,7 @@ use crate::bits::Lanes;
 use crate::grid::Grid;
 
 /// A round of trimming costs about as much as finishing one corner in this many cells.
-const CELLS_PER_CORNER: usize = 512;
+const CELLS_PER_CORNER: usize = 2048;
 /// Keeps the trimming cheap beside the finish, however slowly the corners go.
 const MOST_ROUNDS: usize = 24;
 

@@ -37,7 +37,9 @@ pub(super) enum Outcome {
 #[inline(never)]
 pub(super) fn explore(grid: &Grid, start: usize) -> Outcome {
     let (cells, rows, cols) = (grid.cells(), grid.rows(), grid.cols());
-    let patience = rows.div_ceil(WORD) * cols.div_ceil(WORD) * PACKING_COST;
+    // On a thin board the squares are mostly padding, and the scout has few long slides to lose by.
+    let thinness = WORD.div_ceil(rows.min(cols));
+    let patience = rows.div_ceil(WORD) * cols.div_ceil(WORD) * thinness * PACKING_COST;
     let mut reached = BitSet::new(cells.len());
     reached.insert(start);
     let (at, col) = (start as u32, (start % cols) as u32);

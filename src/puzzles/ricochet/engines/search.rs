@@ -9,7 +9,7 @@ use crate::bits::Lanes;
 use crate::grid::Grid;
 
 /// The least room that the queue gains whenever it is full.
-const SPARE: usize = 512;
+const SPARE: usize = 256;
 
 /// Goes on from the scout's `frontier`. What the scout had visited is forgotten, which is harmless:
 /// every shortest route passes the frontier.
@@ -29,7 +29,8 @@ pub(super) fn finish(
     // The queued spots before `level_end` are `moves` moves away, and the others one more.
     let mut level_end = frontier.partition_point(|stop| stop.moves == fewest);
     let mut moves = fewest as usize;
-    let spot_of = |stop: Stop| layout.spot(stop.at as usize / grid.cols(), stop.col as usize, stop.vertical);
+    let spot_of =
+        |stop: Stop| layout.spot(stop.at as usize / grid.cols(), stop.col as usize, stop.vertical);
     let mut queue: Vec<u32> = frontier.into_iter().map(|stop| spot_of(stop) as u32).collect();
 
     let (mut head, mut tail) = (0, queue.len());
