@@ -1,0 +1,120 @@
+//! What [`fuzz_target!`](crate::fuzz_target) expands to. Not for direct use.
+
+mod decode;
+mod mutate;
+
+#[cfg(feature = "cli")]
+pub(crate) use decode::grid as decode;
+
+use crate::campaign::Engines;
+use crate::generate::Choices;
+use crate::grid::{self, Grid};
+use crate::puzzle::Puzzle;
+
+/// Makes a `cargo fuzz` target of a [`Puzzle`](crate::Puzzle), with a mutator that knows grids.
+///
+/// The fuzz crate must depend on `libfuzzer-sys`. Every input becomes a legal grid, and a failure
+/// prints one. The variable `GRIDFUZZ_ENGINE` narrows the target to one engine or planted bug.
+///
+/// ```text
+/// #![no_main]
+/// gridfuzz::fuzz_target!(my_crate::puzzle());
+/// ```
+#[macro_export]
+macro_rules! fuzz_target {
+    ($puzzle:expr) => {
+        static TARGET: ::std::sync::LazyLock<$crate::fuzz::Target> =
+            ::std::sync::LazyLock::new(|| $crate::fuzz::Target::new($puzzle));
+
+        struct Input($crate::Grid);
+
+        impl<'a> ::libfuzzer_sys::arbitrary::Arbitrary<'a> for Input {
+            fn arbitrary(
+                bytes: &mut ::libfuzzer_sys::arbitrary::Unstructured<'a>,
+            ) -> ::libfuzzer_sys::arbitrary::Result<Self> {
+                Ok(Input(TARGET.grid(bytes.bytes(bytes.len())?)))
+            }
+        }
+
+        impl ::std::fmt::Debug for Input {
+            fn fmt(&self, f: &mut ::std::fmt::Formatter) -> ::std::fmt::Result {
+                f.write_str(&TARGET.text(&self.0))
+            }
+        }
+
+        ::libfuzzer_sys::fuzz_target!(|input: Input| TARGET.check(&input.0));
+        ::libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+            TARGET.mutate(data, size, most, seed)
+        });
+        ::libfuzzer_sys::fuzz_crossover!(|one: &[u8], other: &[u8], out: &mut [u8], seed: u32| {
+            TARGET.splice(one, other, out, seed)
+        });
+    };
+}
+
+#[doc(hidden)]
+pub struct Target {
+    puzzle: Puzzle,
+    engines: Engines,
+}
+
+#[allow(missing_docs)]
+impl Target {
+    pub fn new(puzzle: Puzzle) -> Target {
+        let narrowed = match std::env::var("GRIDFUZZ_ENGINE") {
+            Ok(engine) if !engine.is_empty() => puzzle.only(&engine),
+            _ => Ok(puzzle),
+        };
+        let puzzle = narrowed.and_then(|puzzle| puzzle.ready().map(|()| puzzle));
+        let puzzle = puzzle.unwrap_or_else(|error| panic!("{error}"));
+        Target { engines: Engines::new(&puzzle).hurried(), puzzle }
+    }
+
+    pub fn grid(&self, bytes: &[u8]) -> Grid {
+        decode::grid(&self.puzzle, bytes)
+    }
+
+    pub fn text(&self, grid: &Grid) -> String {
+        self.puzzle.rules.layout.text(grid)
+    }
+
+    pub fn check(&self, grid: &Grid) {
+        self.engines.assert_agreement(&self.puzzle, grid);
+    }
+
+    /// Replaces the first `size` bytes of `data` with at most `most` others, and says how many.
+    pub fn mutate(&self, data: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
+        let bytes = mutate::mutated(&self.puzzle, &data[..size], most, &mut Choices::new(seed.into()));
+        overwrite(data, &bytes, most)
+    }
+
+    pub fn splice(&self, one: &[u8], other: &[u8], out: &mut [u8], seed: u32) -> usize {
+        let bytes = mutate::spliced(&self.puzzle, [one, other], out.len(), &mut Choices::new(seed.into()));
+        overwrite(out, &bytes, out.len())
+    }
+
+    /// Reads any bytes as a grid. What the reader accepts must be legal, and must read back the
+    /// same from its clean text and however the input is cut into pieces.
+    pub fn check_reader(&self, bytes: &[u8]) {
+        let rules = &self.puzzle.rules;
+        let read = |input: &mut dyn std::io::Read| {
+            grid::read(input, "input", rules).map_err(|error| error.to_string())
+        };
+        let whole = read(&mut &*bytes);
+        let (front, back) = bytes.split_at(bytes.len() / 2);
+        assert_eq!(read(&mut std::io::Read::chain(front, back)).ok(), whole.clone().ok());
+        match whole {
+            Ok(grid) => {
+                assert_eq!(rules.repaired(grid.clone(), 0), grid, "the grid is not legal");
+                assert_eq!(read(&mut self.text(&grid).as_bytes()), Ok(grid));
+            }
+            Err(message) => assert!(message.starts_with("input:"), "no place in: {message}"),
+        }
+    }
+}
+
+fn overwrite(data: &mut [u8], bytes: &[u8], most: usize) -> usize {
+    let length = bytes.len().min(most).min(data.len());
+    data[..length].copy_from_slice(&bytes[..length]);
+    length
+}

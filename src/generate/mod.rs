@@ -1,0 +1,17 @@
+//! Makes grids: choices become shapes, shapes are painted in a puzzle's letters, and a family is a
+//! name for one way of doing so.
+//!
+//! A recipe names the same grid in every release. So a change here that alters any grid is a new
+//! family, and `tests/recipes.rs` holds every existing one to its hash.
+
+mod any_alphabet;
+mod choices;
+mod family;
+pub(crate) mod flow;
+pub(crate) mod pattern;
+mod sizes;
+
+pub(crate) use any_alphabet::FAMILIES as ANY_ALPHABET;
+pub(crate) use choices::Choices;
+pub(crate) use family::{DENSITIES, Family, Recipe, Sketch, Terrain, VARIANTS, density_level};
+pub(crate) use sizes::Rung;

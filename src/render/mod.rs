@@ -1,0 +1,100 @@
+//! Pictures of grids, for the terminal and as SVG.
+//!
+//! A picture holds a figure, which shows every cell of a small grid, and an overview, which stands
+//! in wherever the figure is too large.
+
+mod canvas;
+mod flow;
+mod ink;
+mod legend;
+mod letters;
+mod loops;
+mod overview;
+mod page;
+mod ranking;
+mod route;
+mod shapes;
+mod stages;
+#[cfg(test)]
+pub(crate) mod testing;
+
+pub(crate) use flow::Flow;
+pub(crate) use ink::Ink;
+pub(crate) use legend::Key;
+pub(crate) use loops::{Loop, Loops};
+pub(crate) use overview::{Overview, Pin};
+pub(crate) use ranking::Ranking;
+pub(crate) use route::{Route, Stop};
+pub(crate) use stages::Stages;
+
+use crate::grid::Grid;
+use canvas::Canvas;
+use legend::Legend;
+use shapes::Shapes;
+
+pub(crate) struct Picture<'a> {
+    grid: &'a Grid,
+    /// What the picture shows, such as the answer. It follows the size in the heading.
+    caption: String,
+    figure: Option<Box<dyn Figure>>,
+    overview: Overview,
+}
+
+/// A way to draw every cell.
+trait Figure {
+    fn text(&self, grid: &Grid) -> (Canvas, Legend);
+    fn shapes(&self, grid: &Grid) -> (Shapes, Legend);
+}
+
+impl<'a> Picture<'a> {
+    pub fn new(grid: &'a Grid, caption: String, overview: Overview) -> Picture<'a> {
+        Picture { grid, caption, figure: None, overview }
+    }
+
+    /// The cells, coloured by letter.
+    pub fn plain(grid: &'a Grid, alphabet: &[u8]) -> Picture<'a> {
+        let letters = letters::Letters::count(grid, alphabet);
+        let picture = Picture::new(grid, letters.caption(), letters.overview(grid));
+        picture.with_figure(letters::LONGEST_SIDE, || letters)
+    }
+
+    pub fn with_loops(self, loops: impl FnOnce() -> Loops) -> Picture<'a> {
+        self.with_figure(loops::LONGEST_SIDE, loops)
+    }
+
+    pub fn with_route(self, route: impl FnOnce() -> Route) -> Picture<'a> {
+        self.with_figure(route::LONGEST_SIDE, route)
+    }
+
+    pub fn with_flow(self, flow: impl FnOnce() -> Flow) -> Picture<'a> {
+        self.with_figure(flow::LONGEST_SIDE, flow)
+    }
+
+    fn with_figure<F: Figure + 'static>(mut self, side: usize, figure: impl FnOnce() -> F) -> Self {
+        if self.grid.rows().max(self.grid.cols()) <= side {
+            self.figure = Some(Box::new(figure()));
+        }
+        self
+    }
+
+    /// Lines with ANSI colours, which only repeat what the characters say.
+    pub fn terminal(&self) -> String {
+        let (canvas, legend) = (self.figure.as_ref().map(|figure| figure.text(self.grid)))
+            .filter(|(canvas, _)| canvas.fits_a_terminal())
+            .unwrap_or_else(|| self.overview.text(self.grid));
+        let bold = anstyle::Style::new().bold();
+        format!("{bold}{}{bold:#}\n{canvas}{}", self.heading(), legend.text())
+    }
+
+    pub fn svg(&self) -> String {
+        let (shapes, legend) = match &self.figure {
+            Some(figure) => figure.shapes(self.grid),
+            None => self.overview.shapes(self.grid),
+        };
+        page::page(&self.heading(), shapes, &legend)
+    }
+
+    fn heading(&self) -> String {
+        format!("{} grid, {}", self.grid.size(), self.caption)
+    }
+}
