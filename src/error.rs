@@ -13,4 +13,11 @@ pub enum Error {
     Workbench(String),
 }
 
+impl Error {
+    #[cfg(feature = "cli")]
+    pub(crate) fn cannot_write(path: &std::path::Path, cause: impl std::fmt::Display) -> Error {
+        Error::Workbench(format!("cannot write {}: {cause}", path.display()))
+    }
+}
+
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;

@@ -5,8 +5,6 @@
 pub(crate) struct Judge {
     /// Which style wins when a source file has both a `solution` function and a `main`.
     pub style: Style,
-    /// What a `solution` function returns.
-    pub returns: Returns,
     pub seconds: f64,
     /// `None` where the judge publishes no limit.
     pub memory_mb: Option<u64>,
@@ -20,12 +18,4 @@ pub(crate) enum Style {
     Function,
     /// A program that reads standard input.
     Stdin,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Returns {
-    Number,
-    List,
-    /// A number, a word, a boolean or a list of those.
-    Anything,
 }

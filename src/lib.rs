@@ -1,14 +1,21 @@
 //! Fuzzing and differential testing for grid puzzles.
 
 mod answer;
+#[cfg(feature = "cli")]
+mod bench;
 mod bits;
 mod campaign;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod error;
 #[doc(hidden)]
 pub mod fuzz;
 mod generate;
 mod grid;
 mod judge;
+#[cfg(feature = "cli")]
+mod problem;
 #[cfg(feature = "cli")]
 mod program;
 mod property;
@@ -17,6 +24,14 @@ mod puzzles;
 #[cfg(feature = "cli")]
 mod render;
 mod rules;
+#[cfg(feature = "cli")]
+mod score;
+#[cfg(feature = "cli")]
+mod spec;
+#[cfg(feature = "cli")]
+mod stress;
+#[cfg(feature = "cli")]
+mod suite;
 mod verdict;
 mod words;
 

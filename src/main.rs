@@ -1,1 +1,5 @@
-fn main() {}
+//! The `gridfuzz` command.
+
+fn main() -> std::process::ExitCode {
+    gridfuzz::cli::main()
+}

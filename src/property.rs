@@ -21,10 +21,9 @@ impl Puzzle {
         if let Some((_, cause)) = self.rules.mistake() {
             panic!("{}: {cause}", self.name);
         }
-        let (rules, families, bounds) = (self.rules.clone(), self.families, self.engine_bounds().clone());
-        let side = |least: usize, most: usize| {
-            prop_oneof![4 => least..=most.min(least + 11), 1 => least..=most.min(least + 139)]
-        };
+        let (rules, families, bounds) =
+            (self.rules.clone(), self.families, self.engine_bounds().clone());
+        let side = |least: usize, most: usize| prop_oneof![4 => least..=most.min(least + 11), 1 => least..=most.min(least + 139)];
         let (least, most) = (bounds.smallest(), bounds.largest());
         let parts = (side(least.rows, most.rows), side(least.cols, most.cols), 0..families.len());
         (parts, any::<u32>()).prop_map(move |((rows, cols, family), seed)| {
@@ -41,7 +40,8 @@ impl Puzzle {
     #[track_caller]
     pub fn assert_agreement(&self, grid: &Grid) {
         let text = self.rules.layout.text(grid);
-        let legal = self.ready().and_then(|()| crate::grid::read(text.as_bytes(), "grid", &self.rules));
+        let legal =
+            self.ready().and_then(|()| crate::grid::read(text.as_bytes(), "grid", &self.rules));
         if let Err(error) = legal {
             panic!("{error}");
         }
@@ -51,7 +51,11 @@ impl Puzzle {
 
 impl Engines {
     /// The grid's failure, if it has one, shrunk.
-    pub(crate) fn counterexample(&self, puzzle: &Puzzle, case: Case) -> Result<Option<Counterexample>> {
+    pub(crate) fn counterexample(
+        &self,
+        puzzle: &Puzzle,
+        case: Case,
+    ) -> Result<Option<Counterexample>> {
         let Finding::Failed(failure) = self.examine(&case.grid)? else { return Ok(None) };
         let mut found = Counterexample::new(case, failure);
         Campaign::new().shrink(puzzle, self, &mut found)?;

@@ -45,6 +45,7 @@ impl Engines {
                 runs: 20_000,
                 cells: 50_000_000,
                 time: Duration::from_secs(3),
+                tiny_from_cells: usize::MAX,
                 tiny_cells: 12,
                 tiny_grids: 4_000_000,
                 tiny_time: Duration::from_secs(120),
@@ -68,18 +69,17 @@ impl Engines {
 
     /// None if the grid is too large for the reference.
     fn expected(&self, grid: &Grid) -> Result<Option<Answer>> {
-        if grid.cells().len() > self.puzzle.reference_cells {
-            return Ok(None);
-        }
-        let answer = self.puzzle.reference.solve(grid);
-        answer.map(Some).map_err(|fault| self.puzzle.reference_failed(grid, &fault.cause))
+        let in_reach = grid.cells().len() <= self.puzzle.reference_cells;
+        in_reach.then(|| self.puzzle.reference_answer(grid)).transpose()
     }
 
     fn broken_law(&self, engine: &Engine, grid: &Grid, answer: &Answer) -> Option<String> {
         let choices = Choices::new(grid.fingerprint());
         let mut trial = Trial { rules: &self.puzzle.rules, engine, grid, answer, choices };
         self.puzzle.laws.iter().find_map(|law| {
-            (law.check)(&mut trial).err().map(|how| format!("breaks the law \"{}\": {how}", law.name))
+            (law.check)(&mut trial)
+                .err()
+                .map(|how| format!("breaks the law \"{}\": {how}", law.name))
         })
     }
 
@@ -95,7 +95,9 @@ impl Engines {
             (Err(fault), _) => (fault.verdict, Some(fault.cause.clone())),
             (Ok(actual), Some(expected)) if actual == expected => return None,
             (Ok(_), Some(_)) => (Verdict::WrongAnswer, None),
-            (Ok(actual), None) => (Verdict::WrongAnswer, Some(self.broken_law(engine, grid, actual)?)),
+            (Ok(actual), None) => {
+                (Verdict::WrongAnswer, Some(self.broken_law(engine, grid, actual)?))
+            }
         };
         let (expected, actual) = (expected.cloned(), outcome.as_ref().ok().cloned());
         Some(Failure { verdict, culprit: engine.name.clone(), expected, actual, cause })
@@ -114,7 +116,10 @@ impl Engines {
                 let cause = Some(format!("still running after {} s", limit.as_secs()));
                 let verdict = Verdict::TimeLimit;
                 let case = Case { grid: running.grid.clone(), origin: Origin::Given };
-                Counterexample::new(case, Failure { verdict, culprit, expected: None, actual: None, cause })
+                Counterexample::new(
+                    case,
+                    Failure { verdict, culprit, expected: None, actual: None, cause },
+                )
             })
         })
     }
@@ -148,7 +153,9 @@ impl Subject for Engines {
             return Ok(None);
         };
         let outcome = self.solve(nth, grid, false);
-        if outcome.as_ref().map_or_else(|fault| fault.verdict, |_| Verdict::WrongAnswer) != like.verdict {
+        if outcome.as_ref().map_or_else(|fault| fault.verdict, |_| Verdict::WrongAnswer)
+            != like.verdict
+        {
             return Ok(None);
         }
         Ok(self.judge(&engines[nth], grid, &outcome, self.expected(grid)?.as_ref()))
@@ -178,7 +185,11 @@ pub(crate) fn run_watched(
     std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run).map_err(cannot_spawn)?;
     let mut found = loop {
         match receiver.recv_timeout(TICK) {
-            Ok(report) => return report,
+            Ok(report) => {
+                let names: Vec<&str> = puzzle.engines.iter().map(|it| it.name.as_str()).collect();
+                let subject = Some(names.join(", "));
+                return report.map(|report| Report { subject, ..report });
+            }
             Err(RecvTimeoutError::Disconnected) => {
                 return Err(Error::Workbench("the campaign panicked".into()));
             }

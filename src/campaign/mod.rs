@@ -17,11 +17,12 @@ use std::time::{Duration, Instant};
 pub(crate) use engines::{Engines, run_watched};
 pub(crate) use plan::{Case, Origin, Shard};
 pub use report::Report;
-pub(crate) use report::{Counterexample, Tried};
+pub(crate) use report::{Counterexample, Tried, Usage};
 pub(crate) use search::{Progress, Search};
 pub(crate) use subject::{Effort, Failure, Finding, ShrinkBudget, Subject};
 
 use crate::error::Result;
+use crate::generate::Choices;
 use crate::grid::Size;
 use crate::puzzle::Puzzle;
 use crate::words::count;
@@ -54,8 +55,7 @@ impl Campaign {
     /// The fixed plan with a fresh seed, storing nothing.
     pub fn new() -> Campaign {
         Campaign {
-            // 32 bits are short to type, and exact in any JSON reader.
-            seed: rand::random::<u32>().into(),
+            seed: Choices::fresh_seed(),
             cases: None,
             time: None,
             max_size: None,

@@ -78,7 +78,9 @@ impl Campaign {
         let smallest = effort.bounds.smallest();
         if asked.rows < smallest.rows || asked.cols < smallest.cols {
             let name = &puzzle.name;
-            return Err(Error::Input(format!("no {name} grid fits {asked}: the least is {smallest}")));
+            return Err(Error::Input(format!(
+                "no {name} grid fits {asked}: the least is {smallest}"
+            )));
         }
         let largest = if effort.may_grow { asked } else { effort.bounds.clamp(asked) };
         puzzle.has_grids_of(largest)?;
@@ -133,7 +135,8 @@ impl<'a> Plan<'a> {
             let share = (effort.family_cells / cells) as u64;
             let share = share.min(effort.family_cases).min(most).max(1);
             let turns = share.div_ceil(2);
-            let is_limit = rung == Rung::Exactly(self.bounds.clamp(self.puzzle.rules.limits.largest()));
+            let is_limit =
+                rung == Rung::Exactly(self.bounds.clamp(self.puzzle.rules.limits.largest()));
             let extra_turns = if is_limit { 4_u64.saturating_sub(turns) } else { 0 };
             self.steps.push(Step { rung, cells, start: self.round_length, turns, extra_turns });
             self.round_length += share * families + extra_turns * self.extremes.len() as u64;
@@ -220,7 +223,8 @@ impl<'a> Plan<'a> {
     /// and so tries them far harder than an even mix would.
     fn favourite(&self, round: u64, rung: Rung, size: Size, choices: &mut Choices) -> Recipe {
         let (mut mix, families) = (Choices::stream(self.seed, 2 * round + 1), self.puzzle.families);
-        let favourites: [&Family; 4] = std::array::from_fn(|_| &families[mix.below(families.len())]);
+        let favourites: [&Family; 4] =
+            std::array::from_fn(|_| &families[mix.below(families.len())]);
         let densities: [usize; 2] = std::array::from_fn(|_| mix.below(DENSITIES.len()));
         let (short, long) = (size.rows.min(size.cols), size.rows.max(size.cols));
         let shapes = [size, Size::new(short, long), Size::new(long, short), Size::new(long, long)];
@@ -270,7 +274,8 @@ fn stored_cases(
         .into_iter()
         .partition(|(_, grid)| bounds.contains(grid.size()));
     if !outside.is_empty() {
-        let (cases, least, most) = (count(outside.len(), "stored case"), bounds.smallest(), bounds.largest());
+        let (cases, least, most) =
+            (count(outside.len(), "stored case"), bounds.smallest(), bounds.largest());
         warnings.push(format!("skipped {cases} outside the sizes {least} to {most}"));
     }
     stored.truncate(campaign.cases.and_then(|cases| cases.try_into().ok()).unwrap_or(usize::MAX));

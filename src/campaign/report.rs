@@ -20,6 +20,9 @@ pub struct Report {
     pub(crate) cases: u64,
     pub(crate) elapsed: Duration,
     pub(crate) tried: Tried,
+    /// What was under test.
+    pub(crate) subject: Option<String>,
+    pub(crate) usage: Option<Usage>,
     pub(crate) warnings: Vec<String>,
     pub(crate) counterexample: Option<Counterexample>,
 }
@@ -38,6 +41,33 @@ pub(crate) struct Tried {
     pub rejected: u64,
 }
 
+/// How near a program came to its limits.
+pub(crate) struct Usage {
+    pub slowest: Duration,
+    pub slowest_size: Size,
+    pub seconds_allowed: f64,
+    pub peak_bytes: u64,
+    pub mb_allowed: u64,
+}
+
+impl Usage {
+    pub fn peak_mb(&self) -> u64 {
+        self.peak_bytes.div_ceil(1 << 20)
+    }
+
+    fn describe(&self) -> String {
+        let Usage { slowest_size: size, seconds_allowed, mb_allowed, .. } = self;
+        let slowest = self.slowest.as_secs_f64();
+        let peak = match self.peak_mb() {
+            0 => "too brief to measure, against a limit".into(),
+            mb => format!("{mb} MB"),
+        };
+        line("slowest", format!("{slowest:.3} s of {seconds_allowed} s, on a {size} grid"))
+            + &line("memory", format!("{peak} of {mb_allowed} MB"))
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct Counterexample {
     pub grid: Grid,
     pub failure: Failure,
@@ -53,7 +83,15 @@ pub(crate) struct Counterexample {
 impl Counterexample {
     pub fn new(Case { grid, origin }: Case, failure: Failure) -> Counterexample {
         let first_size = grid.size();
-        Counterexample { grid, failure, origin, first_size, shrink_runs: 0, smallest: false, path: None }
+        Counterexample {
+            grid,
+            failure,
+            origin,
+            first_size,
+            shrink_runs: 0,
+            smallest: false,
+            path: None,
+        }
     }
 
     /// Whether it fits on a screen.
@@ -71,6 +109,8 @@ impl Report {
             cases: 0,
             elapsed: Duration::ZERO,
             tried: Tried::default(),
+            subject: None,
+            usage: None,
             warnings: Vec::new(),
             counterexample: None,
         }
@@ -109,7 +149,13 @@ impl fmt::Display for Report {
         let (cases, seconds) = (count(self.cases, "case"), self.elapsed.as_secs_f64());
         writeln!(f, "{puzzle}: {} ({cases}, {seconds:.2} s, seed {seed})", self.verdict())?;
         match &self.counterexample {
-            None => f.write_str(&self.tried.describe())?,
+            None => {
+                self.subject
+                    .iter()
+                    .try_for_each(|subject| f.write_str(&line("tested", subject)))?;
+                f.write_str(&self.tried.describe())?;
+                self.usage.iter().try_for_each(|usage| f.write_str(&usage.describe()))?;
+            }
             Some(found) => f.write_str(&found.describe(&self.layout))?,
         }
         self.warnings.iter().try_for_each(|warning| f.write_str(&line("warning", warning)))
@@ -125,7 +171,9 @@ impl fmt::Debug for Report {
 impl Tried {
     fn describe(&self) -> String {
         let tiny = match self.proved_cells {
-            Some(cells) => format!("all {} of up to {}", count(self.tiny, "grid"), count(cells, "cell")),
+            Some(cells) => {
+                format!("all {} of up to {}", count(self.tiny, "grid"), count(cells, "cell"))
+            }
             None => count(self.tiny, "tiny grid"),
         };
         let largest = self.largest.unwrap_or(Size::new(0, 0));
@@ -135,10 +183,27 @@ impl Tried {
             (self.stored, "passed", count(self.stored, "stored case")),
             (self.samples, "passed", count(self.samples, "sample")),
             (self.tiny, if self.proved_cells.is_some() { "proved" } else { "passed" }, tiny),
-            (self.generated, "passed", format!("{generated} from {} {families}, up to {largest}", self.families)),
-            (self.rejected, "skipped", format!("{} of these, which the validator turned down", grouped(self.rejected))),
+            (
+                self.generated,
+                "passed",
+                format!("{generated} from {} {families}, up to {largest}", self.families),
+            ),
+            (
+                self.uncompared,
+                "only ran",
+                format!("{} of these, with no reference answer", grouped(self.uncompared)),
+            ),
+            (
+                self.rejected,
+                "skipped",
+                format!("{} of these, which the validator turned down", grouped(self.rejected)),
+            ),
         ];
-        lines.iter().filter(|(cases, ..)| *cases > 0).map(|(_, label, text)| line(label, text)).collect()
+        lines
+            .iter()
+            .filter(|(cases, ..)| *cases > 0)
+            .map(|(_, label, text)| line(label, text))
+            .collect()
     }
 }
 
@@ -162,10 +227,7 @@ impl Counterexample {
             Origin::File(path) => Some(line("found in", path.display())),
             Origin::Sample => Some(line("found in", format!("a {size} sample"))),
             Origin::Tiny => Some(line("found in", "the enumeration of tiny grids")),
-            Origin::Recipe(recipe) => {
-                let (family, seed) = (recipe.family.name, recipe.seed);
-                Some(line("found in", format!("family {family}, size {size}, seed {seed}")))
-            }
+            Origin::Recipe(recipe) => Some(line("found in", format!("the grid of {recipe}"))),
             Origin::Given => None,
         });
         let proof = match self.smallest {

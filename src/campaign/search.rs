@@ -62,7 +62,8 @@ impl Search<'_> {
             None
         };
         let first = thread::scope(|scope| {
-            let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+            let spawn =
+                |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
             let workers = (0..self.jobs).map(spawn).collect::<Result<Vec<_>, _>>();
             let workers = workers.inspect_err(|_| end.store(0, Relaxed)).map_err(cannot_spawn)?;
             let hits = workers.into_iter().filter_map(|worker| {

@@ -38,14 +38,15 @@ pub(super) fn load(
 }
 
 /// Gives the path of the grid's file.
-pub(super) fn save(
+pub(crate) fn save(
     store: &Path,
     puzzle: &Puzzle,
     grid: &Grid,
     answer: Option<&Answer>,
 ) -> Result<PathBuf> {
     let folder = store.join(&puzzle.name);
-    let (text, answer) = (puzzle.rules.layout.text(grid), answer.map(|answer| format!("{answer}\n")));
+    let (text, answer) =
+        (puzzle.rules.layout.text(grid), answer.map(|answer| format!("{answer}\n")));
     let name = format!("{}-{:08x}", grid.size(), grid.fingerprint() >> 32);
     #[cfg(feature = "cli")]
     let _uninterrupted = crate::program::interrupt::hold();
@@ -55,7 +56,9 @@ pub(super) fn save(
         // Someone else's file may have the name. The answer goes first, so no grid lacks one.
         for copy in 2.. {
             if (!path.exists() || holds(&path, &text))
-                && answer.as_ref().map_or(Ok(true), |text| write_new(&path.with_extension("out"), text))?
+                && answer
+                    .as_ref()
+                    .map_or(Ok(true), |text| write_new(&path.with_extension("out"), text))?
                 && write_new(&path, &text)?
             {
                 break;
@@ -69,8 +72,31 @@ pub(super) fn save(
     })
 }
 
+/// Writes all of the files, or none if one would replace something else.
+#[cfg(feature = "cli")]
+pub(crate) fn write_all_new(files: &[(PathBuf, String)]) -> Result<()> {
+    let taken = |path: &Path| {
+        Error::Input(format!(
+            "{} already exists and is left as it is; choose another folder",
+            path.display()
+        ))
+    };
+    let in_the_way =
+        files.iter().find(|(path, text)| path.symlink_metadata().is_ok() && !holds(path, text));
+    in_the_way.map_or(Ok(()), |(path, _)| Err(taken(path)))?;
+    let _uninterrupted = crate::program::interrupt::hold();
+    for (path, text) in files {
+        let written =
+            path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| write_new(path, text));
+        if !written.map_err(|cause| Error::cannot_write(path, cause))? {
+            return Err(taken(path));
+        }
+    }
+    Ok(())
+}
+
 /// Creates a file in one step unless the name is taken, and says whether it now holds `text`.
-pub(crate) fn write_new(path: &Path, text: &str) -> io::Result<bool> {
+fn write_new(path: &Path, text: &str) -> io::Result<bool> {
     if path.symlink_metadata().is_ok() {
         return Ok(holds(path, text));
     }
@@ -85,6 +111,6 @@ pub(crate) fn write_new(path: &Path, text: &str) -> io::Result<bool> {
     }
 }
 
-pub(crate) fn holds(path: &Path, text: &str) -> bool {
+fn holds(path: &Path, text: &str) -> bool {
     fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes())
 }

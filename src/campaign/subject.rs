@@ -27,6 +27,16 @@ pub(crate) enum Finding {
     Failed(Failure),
 }
 
+#[cfg(feature = "cli")]
+impl Finding {
+    pub fn failure_like(self, like: &Failure) -> Option<Failure> {
+        match self {
+            Finding::Failed(failure) if failure.verdict == like.verdict => Some(failure),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
     pub verdict: Verdict,
@@ -62,7 +72,9 @@ pub(crate) struct ShrinkBudget {
     /// The cells of all candidates together.
     pub cells: usize,
     pub time: Duration,
-    /// The last pass tries every smaller grid, within these.
+    /// If the best grid has no more cells than this, the last pass tries every smaller one, within
+    /// the limits below.
+    pub tiny_from_cells: usize,
     pub tiny_cells: usize,
     pub tiny_grids: u64,
     pub tiny_time: Duration,

@@ -51,7 +51,8 @@ fn from_recipe(puzzle: &Puzzle, bytes: &[u8]) -> Grid {
     let (mut grid, letters) = (recipe.grid(&puzzle.rules), puzzle.rules.alphabet());
     while !edits.is_empty() {
         let (at, letter): (u32, u8) = Arbitrary::arbitrary(&mut edits).unwrap_or_default();
-        grid.cells_mut()[at as usize % recipe.size.cells()] = letters[usize::from(letter) % letters.len()];
+        grid.cells_mut()[at as usize % recipe.size.cells()] =
+            letters[usize::from(letter) % letters.len()];
     }
     puzzle.rules.repaired(grid, 0)
 }

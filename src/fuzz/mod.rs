@@ -84,12 +84,14 @@ impl Target {
 
     /// Replaces the first `size` bytes of `data` with at most `most` others, and says how many.
     pub fn mutate(&self, data: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
-        let bytes = mutate::mutated(&self.puzzle, &data[..size], most, &mut Choices::new(seed.into()));
+        let bytes =
+            mutate::mutated(&self.puzzle, &data[..size], most, &mut Choices::new(seed.into()));
         overwrite(data, &bytes, most)
     }
 
     pub fn splice(&self, one: &[u8], other: &[u8], out: &mut [u8], seed: u32) -> usize {
-        let bytes = mutate::spliced(&self.puzzle, [one, other], out.len(), &mut Choices::new(seed.into()));
+        let bytes =
+            mutate::spliced(&self.puzzle, [one, other], out.len(), &mut Choices::new(seed.into()));
         overwrite(out, &bytes, out.len())
     }
 

@@ -14,17 +14,29 @@ type Mutation = fn(Grid, &Rules, &mut Choices) -> Grid;
 const MUTATIONS: [Mutation; 9] =
     [edit_cell, edit_cell, edit_run, copy_row, move_marker, turn, grow, grow_to_a_word, crop];
 
-pub(super) fn mutated(puzzle: &Puzzle, bytes: &[u8], most: usize, choices: &mut Choices) -> Vec<u8> {
+pub(super) fn mutated(
+    puzzle: &Puzzle,
+    bytes: &[u8],
+    most: usize,
+    choices: &mut Choices,
+) -> Vec<u8> {
     if choices.one_in(6) {
         return fresh_recipe(choices);
     }
-    let Some(grid) = small_grid(puzzle, bytes) else { return tweaked_recipe(puzzle, bytes, choices) };
+    let Some(grid) = small_grid(puzzle, bytes) else {
+        return tweaked_recipe(puzzle, bytes, choices);
+    };
     let mutated = choices.pick(&MUTATIONS)(grid, &puzzle.rules, choices);
     encoded(puzzle, mutated, most, choices)
 }
 
 /// One grid with the other laid over it from some cell on.
-pub(super) fn spliced(puzzle: &Puzzle, parents: [&[u8]; 2], most: usize, choices: &mut Choices) -> Vec<u8> {
+pub(super) fn spliced(
+    puzzle: &Puzzle,
+    parents: [&[u8]; 2],
+    most: usize,
+    choices: &mut Choices,
+) -> Vec<u8> {
     let [Some(one), Some(other)] = parents.map(|bytes| small_grid(puzzle, bytes)) else {
         return fresh_recipe(choices);
     };

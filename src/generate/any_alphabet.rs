@@ -54,8 +54,10 @@ fn maze(sketch: &mut Sketch) -> Grid {
 /// Nothing says which letter is floor, so the two directions swap the roles.
 fn two_letters(sketch: &mut Sketch) -> [u8; 2] {
     let letters = sketch.rules.free();
-    let first = if sketch.upright || letters.len() == 2 { 0 } else { sketch.choices.below(letters.len()) };
-    let apart = if sketch.upright { 1 } else { sketch.choices.between(1, letters.len().max(2) - 1) };
+    let first =
+        if sketch.upright || letters.len() == 2 { 0 } else { sketch.choices.below(letters.len()) };
+    let apart =
+        if sketch.upright { 1 } else { sketch.choices.between(1, letters.len().max(2) - 1) };
     let pair = [letters[first], letters[(first + apart) % letters.len()]];
     if sketch.reversed { [pair[1], pair[0]] } else { pair }
 }

@@ -12,6 +12,11 @@ impl Choices {
         Choices(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
+    /// 32 bits are short to type, and exact in any JSON reader.
+    pub fn fresh_seed() -> u64 {
+        rand::random::<u32>().into()
+    }
+
     /// One of the many independent streams that a seed stands for.
     pub fn stream(seed: u64, stream: u64) -> Choices {
         Choices::new(Choices::new(seed).bits() ^ Choices::new(!stream).bits())

@@ -76,6 +76,13 @@ pub(crate) struct Recipe {
     pub seed: u64,
 }
 
+/// The flags of `gridfuzz gen` that make it.
+impl std::fmt::Display for Recipe {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "--family {} --size {} --seed {}", self.family.name, self.size, self.seed)
+    }
+}
+
 impl Recipe {
     /// The size must have at least `rules.fewest_cells()` cells.
     pub fn grid(&self, rules: &Rules) -> Grid {

@@ -11,6 +11,8 @@ use std::ops::{Index, IndexMut, Range};
 
 pub(crate) use layout::{Header, Layout};
 pub(crate) use read::{read, read_file};
+#[cfg(feature = "cli")]
+pub(crate) use scanner::decoded;
 pub(crate) use size::{MAX_CELLS, Size};
 
 use crate::error::{Error, Result};

@@ -27,6 +27,11 @@ pub(super) fn fail<T>(place: Place, cause: impl Into<String>) -> Parsed<T> {
     Err(Problem::At(place, cause.into()))
 }
 
+/// UTF-8 from UTF-8 or UTF-16, without the byte-order mark.
+pub(crate) fn decoded<R: Read>(input: R) -> DecodeReaderBytes<R, Vec<u8>> {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
+}
+
 pub(super) struct Scanner<R> {
     input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     /// Where the next character stands.
@@ -35,10 +40,8 @@ pub(super) struct Scanner<R> {
 
 impl<R: Read> Scanner<R> {
     pub fn new(input: R) -> Self {
-        let decoded =
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
         Scanner {
-            input: BufReader::with_capacity(1 << 16, decoded),
+            input: BufReader::with_capacity(1 << 16, decoded(input)),
             place: Place { line: 1, column: 1 },
         }
     }

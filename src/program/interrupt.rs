@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
-use std::sync::{Condvar, Mutex};
+use std::sync::{Condvar, Mutex, Once};
 
 use tempfile::TempDir;
 
@@ -24,9 +24,12 @@ static HOLD_RELEASED: Condvar = Condvar::new();
 
 /// Handles SIGINT, SIGTERM and SIGHUP from now on.
 pub(crate) fn install() {
-    if let Err(error) = ctrlc::set_handler(clean_up_and_exit) {
-        eprintln!("warning: an interrupt may leave processes behind: {error}");
-    }
+    static INSTALLED: Once = Once::new();
+    INSTALLED.call_once(|| {
+        if let Err(error) = ctrlc::set_handler(clean_up_and_exit) {
+            eprintln!("warning: an interrupt may leave processes behind: {error}");
+        }
+    });
 }
 
 fn clean_up_and_exit() {

@@ -22,6 +22,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use crate::error::{Error, Result};
+use crate::grid::{Grid, Layout};
 use crate::judge::{Judge, Style};
 use crate::verdict::Fault;
 use build::{Build, Executable};
@@ -142,12 +143,20 @@ impl Program {
         self.executable.style
     }
 
-    pub fn run(&self, input: &Input, mode: Mode) -> Result<Run> {
-        self.run_within(input, mode, self.limits.seconds)
+    pub fn can_stay_warm(&self) -> bool {
+        self.executable.can_stay_warm
     }
 
-    /// Like [`Program::run`], with another time limit.
-    pub fn run_within(&self, input: &Input, mode: Mode, seconds: f64) -> Result<Run> {
+    /// Runs it on one grid, with `seconds` as the time limit.
+    pub fn solve(&self, layout: &Layout, grid: &Grid, mode: Mode, seconds: f64) -> Result<Run> {
+        self.run_within(
+            &Input { rows: &grid.lines(), text: layout.text(grid).as_bytes() },
+            mode,
+            seconds,
+        )
+    }
+
+    fn run_within(&self, input: &Input, mode: Mode, seconds: f64) -> Result<Run> {
         let mut limits = Limits { seconds, ..self.limits };
         if mode == Mode::FreshOnDefaultStack {
             limits.stack_mb = None;

@@ -4,23 +4,12 @@ use std::io::Write;
 use std::time::Instant;
 
 use super::*;
-use crate::judge::Returns;
 use crate::verdict::Verdict;
 
-const PROGRAMMERS: Judge = Judge {
-    style: Style::Function,
-    returns: Returns::Anything,
-    seconds: 10.0,
-    memory_mb: None,
-    generous: false,
-};
-const BAEKJOON: Judge = Judge {
-    style: Style::Stdin,
-    returns: Returns::Number,
-    seconds: 3.0,
-    memory_mb: Some(96),
-    generous: true,
-};
+const PROGRAMMERS: Judge =
+    Judge { style: Style::Function, seconds: 10.0, memory_mb: None, generous: false };
+const BAEKJOON: Judge =
+    Judge { style: Style::Stdin, seconds: 3.0, memory_mb: Some(96), generous: true };
 /// Warm comes twice, to show that the first case leaves nothing behind.
 const EVERY_WAY: [Mode; 3] = [Mode::Warm, Mode::Warm, Mode::Fresh];
 
@@ -50,7 +39,7 @@ fn snippet(name: &str, text: impl AsRef<[u8]>, judge: &Judge) -> Option<Result<P
 
 fn on_walls(program: &Program, mode: Mode) -> Result<String, Fault> {
     let input = Input { rows: &[b"#.#", b"..#"], text: b"2 3\n#.#\n..#\n" };
-    program.run(&input, mode).unwrap().output
+    program.run_within(&input, mode, program.limits.seconds).unwrap().output
 }
 
 fn told(program: &Program, order: &str, mode: Mode) -> Result<String, Fault> {
@@ -82,8 +71,11 @@ fn check_function(name: &str, description: &str, walls: &str) {
         assert_eq!(on_walls(&program, mode).as_deref(), Ok(walls), "{mode:?}");
     }
     let rows = vec![&b"#."[..]; 100_000];
-    let output =
-        program.run(&Input { rows: &rows, text: b"" }, Mode::Warm).unwrap().output.unwrap();
+    let output = program
+        .run_within(&Input { rows: &rows, text: b"" }, Mode::Warm, 10.0)
+        .unwrap()
+        .output
+        .unwrap();
     assert_eq!(output.split(' ').map(|n| n.parse::<usize>().unwrap()).sum::<usize>(), rows.len());
 }
 
@@ -311,7 +303,7 @@ fn a_command_runs_as_written() {
 fn our_own_size_is_not_charged_to_a_child() {
     let _ballast = std::hint::black_box(vec![1_u8; 128 << 20]);
     let program = Program::from_command("cat", &BAEKJOON, &Overrides::default()).unwrap();
-    let run = program.run(&Input { rows: &[], text: b"1" }, Mode::Fresh).unwrap();
+    let run = program.run_within(&Input { rows: &[], text: b"1" }, Mode::Fresh, 10.0).unwrap();
     assert!(run.peak_bytes < 32 << 20, "{run:?}");
 }
 

@@ -104,12 +104,36 @@ impl Puzzle {
         Ok(self)
     }
 
+    pub(crate) fn sound_engines(&self) -> impl Iterator<Item = &Engine> {
+        [&self.reference].into_iter().chain(&self.engines)
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn fastest(&self) -> &Engine {
+        self.engines.last().unwrap_or(&self.reference)
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn find_family(&self, name: &str) -> Result<&'static Family> {
+        self.families.iter().find(|family| family.name == name).ok_or_else(|| {
+            let names: Vec<&str> = self.families.iter().map(|family| family.name).collect();
+            Error::Input(format!(
+                "{} has no family {name:?}; it has {}",
+                self.name,
+                names.join(", ")
+            ))
+        })
+    }
+
     pub(crate) fn find_engine(&self, name: &str) -> Result<&Engine> {
-        let sound = || [&self.reference].into_iter().chain(&self.engines);
-        let all = || sound().chain(self.planted.iter().map(|bug| &bug.engine));
+        let all = || self.sound_engines().chain(self.planted.iter().map(|bug| &bug.engine));
         all().find(|engine| engine.name == name).ok_or_else(|| {
             let names: Vec<&str> = all().map(|engine| engine.name.as_str()).collect();
-            Error::Input(format!("{} has no engine {name:?}; it has {}", self.name, names.join(", ")))
+            Error::Input(format!(
+                "{} has no engine {name:?}; it has {}",
+                self.name,
+                names.join(", ")
+            ))
         })
     }
 
@@ -126,6 +150,10 @@ impl Puzzle {
         }
     }
 
+    pub(crate) fn reference_answer(&self, grid: &Grid) -> Result<Answer> {
+        self.reference.solve(grid).map_err(|fault| self.reference_failed(grid, &fault.cause))
+    }
+
     /// A reference that fails leaves no verdict on anything else.
     pub(crate) fn reference_failed(&self, grid: &Grid, cause: &str) -> Error {
         let shown = match grid.cells().len() {
@@ -133,7 +161,10 @@ impl Puzzle {
             _ => format!("a {} grid", grid.size()),
         };
         let name = &self.name;
-        Error::Workbench(format!("the reference of {name} failed: {cause}\non {}", shown.trim_end()))
+        Error::Workbench(format!(
+            "the reference of {name} failed: {cause}\non {}",
+            shown.trim_end()
+        ))
     }
 
     /// Refuses a size at which the puzzle has no grid.

@@ -56,7 +56,9 @@ impl Campaign {
             passes::shrink_recipe(&mut shrinker, recipe)?;
         }
         shrinker.repeat_passes()?;
-        if shrinker.try_every_smaller_grid(self.jobs, effort.batch)? {
+        if shrinker.grid().cells().len() <= budget.tiny_from_cells
+            && shrinker.try_every_smaller_grid(self.jobs, effort.batch)?
+        {
             shrinker.best.smallest = true;
         }
         Ok(())
@@ -85,7 +87,10 @@ impl Shrinker<'_> {
     /// The gate. Markers that the candidate lost go on the cells from index `markers_at` on.
     fn attempt(&mut self, candidate: Grid, markers_at: usize) -> Result<bool> {
         let size = candidate.size();
-        if self.is_spent() || !self.bounds.contains(size) || size.cells() < self.rules.fewest_cells() {
+        if self.is_spent()
+            || !self.bounds.contains(size)
+            || size.cells() < self.rules.fewest_cells()
+        {
             return Ok(false);
         }
         self.budget.cells = self.budget.cells.saturating_sub(size.cells());

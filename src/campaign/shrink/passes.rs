@@ -44,7 +44,10 @@ pub(super) fn shrink_recipe(shrinker: &mut Shrinker, mut recipe: Recipe) -> Resu
     let attempt = |shrinker: &mut Shrinker, recipe: Recipe| {
         let fits = recipe.size == shrinker.rules.fit(recipe.size, shrinker.bounds);
         let smaller = recipe.size.cells() < shrinker.grid().cells().len();
-        Ok(fits && smaller && !shrinker.is_spent() && shrinker.attempt(recipe.grid(shrinker.rules), 0)?)
+        Ok(fits
+            && smaller
+            && !shrinker.is_spent()
+            && shrinker.attempt(recipe.grid(shrinker.rules), 0)?)
     };
     // Small sizes are cheap to try, so work upwards, with more seeds the smaller they are.
     let Size { rows, cols } = recipe.size;
@@ -129,9 +132,11 @@ fn drop_lines(shrinker: &mut Shrinker) -> Result<()> {
 /// tries the marker in every cell that is left.
 fn crop_around_markers(shrinker: &mut Shrinker) -> Result<()> {
     let Size { rows, cols } = shrinker.grid().size();
-    let crops = [(1..rows, 0..cols), (0..rows - 1, 0..cols), (0..rows, 1..cols), (0..rows, 0..cols - 1)];
+    let crops =
+        [(1..rows, 0..cols), (0..rows - 1, 0..cols), (0..rows, 1..cols), (0..rows, 0..cols - 1)];
     for (rows, cols) in crops {
-        let is_cut = markers(shrinker).any(|(row, col)| !rows.contains(&row) || !cols.contains(&col));
+        let is_cut =
+            markers(shrinker).any(|(row, col)| !rows.contains(&row) || !cols.contains(&col));
         if !is_cut || !(1..=200).contains(&(rows.len() * cols.len())) {
             continue;
         }

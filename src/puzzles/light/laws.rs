@@ -24,6 +24,7 @@ fn lengths_add_up(trial: &mut Trial) -> Result<(), String> {
 fn shifting_changes_nothing(trial: &mut Trial) -> Result<(), String> {
     let (grid, rows, cols) = (trial.grid, trial.grid.rows(), trial.grid.cols());
     let (up, left) = (trial.choices.below(rows), trial.choices.below(cols));
-    let shifted = Grid::from_fn(rows, cols, |row, col| grid[((row + up) % rows, (col + left) % cols)]);
+    let shifted =
+        Grid::from_fn(rows, cols, |row, col| grid[((row + up) % rows, (col + left) % cols)]);
     trial.same_as(&trial.solve(&shifted)?, &format!("the grid shifted by ({up}, {left})"))
 }

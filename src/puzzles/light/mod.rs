@@ -9,19 +9,13 @@ mod planted;
 mod trace;
 
 use super::BuiltIn;
-use crate::judge::{Judge, Returns, Style};
+use crate::judge::{Judge, Style};
 use crate::rules::{Bounds, Rules};
 
 pub(super) const LIGHT: BuiltIn = BuiltIn {
     name: "light",
     source: "Programmers 86052",
-    judge: Judge {
-        style: Style::Function,
-        returns: Returns::List,
-        seconds: 10.0,
-        memory_mb: None,
-        generous: false,
-    },
+    judge: Judge { style: Style::Function, seconds: 10.0, memory_mb: None, generous: false },
     rules: || Rules::new(b"SLR", Bounds { rows: 1..=500, cols: 1..=500 }),
     samples: &[("SL LR", "16"), ("S", "1 1 1 1"), ("R R", "4 4")],
     reference: |rows| gridfuzz_reference::light(rows).into(),

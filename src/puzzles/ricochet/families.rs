@@ -6,8 +6,12 @@ use crate::grid::{Grid, Size};
 pub(super) const ALL: &[Family] = &[
     Family::new("random", "walls at a varied density, any kind of goal: everyday slips", random)
         .marked(anywhere),
-    Family::new("uniform", "half walls, a goal at random: a robot that is boxed in", pattern::uniform)
-        .marked(|s, board| place(s, board, Robot::Anywhere, Goal::Anywhere)),
+    Family::new(
+        "uniform",
+        "half walls, a goal at random: a robot that is boxed in",
+        pattern::uniform,
+    )
+    .marked(|s, board| place(s, board, Robot::Anywhere, Goal::Anywhere)),
     Family::new("sparse", "1 to 2 % walls: long slides across words", |s| between(s, 10, 20))
         .marked(anywhere),
     Family::new("dense", "10 to 25 % walls: a wide search, a small queue", dense).marked(anywhere),
@@ -15,8 +19,12 @@ pub(super) const ALL: &[Family] = &[
         .marked(|s, board| place(s, board, Robot::Anywhere, Goal::FarthestStop)),
     Family::new("any-stop", "the goal on any stop: routes that are not shortest", open)
         .marked(|s, board| place(s, board, Robot::Anywhere, Goal::AnyStop)),
-    Family::new("slid-over", "a goal passed but never stopped on: passing taken for arriving", open)
-        .marked(|s, board| place(s, board, Robot::Anywhere, Goal::SlidOver)),
+    Family::new(
+        "slid-over",
+        "a goal passed but never stopped on: passing taken for arriving",
+        open,
+    )
+    .marked(|s, board| place(s, board, Robot::Anywhere, Goal::SlidOver)),
     Family::new("walled-off", "a goal behind walls: a search that must run dry", open)
         .marked(|s, board| place(s, board, Robot::Anywhere, Goal::WalledOff)),
     Family::new("corridor", "a staircase of one-cell moves: small counters, recursion", corridor)

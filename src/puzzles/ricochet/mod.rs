@@ -10,19 +10,13 @@ mod planted;
 mod trace;
 
 use super::BuiltIn;
-use crate::judge::{Judge, Returns, Style};
+use crate::judge::{Judge, Style};
 use crate::rules::{Bounds, Rules};
 
 pub(super) const RICOCHET: BuiltIn = BuiltIn {
     name: "ricochet",
     source: "Programmers 169199",
-    judge: Judge {
-        style: Style::Function,
-        returns: Returns::Number,
-        seconds: 10.0,
-        memory_mb: None,
-        generous: false,
-    },
+    judge: Judge { style: Style::Function, seconds: 10.0, memory_mb: None, generous: false },
     rules: || {
         let limits = Bounds { rows: 3..=100, cols: 3..=100 };
         Rules::new(b".DRG", limits).with_exactly(b'R', 1).with_exactly(b'G', 1)

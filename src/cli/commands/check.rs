@@ -1,0 +1,45 @@
+use crate::campaign::{Campaign, run_watched};
+use crate::cli::campaign_args::{CampaignArgs, flag};
+use crate::cli::{Outcome, progress, reporting};
+use crate::error::Result;
+use crate::problem::Problem;
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// light, ricochet or piper [default: all, or all that have the --engine]
+    #[arg(value_name = "PUZZLE")]
+    puzzles: Vec<String>,
+    /// Check one engine, or a planted bug to see it caught
+    #[arg(long, value_name = "NAME")]
+    engine: Option<String>,
+    /// Prove every legal grid of up to this many cells, in place of the families
+    #[arg(long, value_name = "CELLS", value_parser = clap::value_parser!(u8).range(1..))]
+    exhaustive: Option<u8>,
+    #[command(flatten)]
+    campaign: CampaignArgs,
+}
+
+pub(in crate::cli) fn run(args: Args) -> Result<Outcome> {
+    let mut problems = super::built_in(&args.puzzles)?;
+    if let Some(engine) = &args.engine {
+        let has_it = |problem: &Problem| problem.puzzle.find_engine(engine).is_ok();
+        if args.puzzles.is_empty() && problems.iter().any(has_it) {
+            problems.retain(has_it);
+        }
+        for problem in &mut problems {
+            problem.puzzle = problem.puzzle.clone().only(engine)?;
+        }
+    }
+    crate::program::interrupt::install();
+    let exhaustive = args.exhaustive.map(usize::from);
+    let campaign = Campaign { exhaustive, ..args.campaign.campaign() };
+    let words = |problem: &Problem| {
+        let name = vec![problem.puzzle.name.clone()];
+        [name, flag("--engine", args.engine.as_ref()), flag("--exhaustive", exhaustive)].concat()
+    };
+    reporting::run_each("check", &args.campaign, &problems, words, |Problem { puzzle, .. }| {
+        progress::with_bar(&puzzle.name, campaign.time, |progress| {
+            run_watched(&campaign, puzzle, progress.clone())
+        })
+    })
+}

@@ -1,0 +1,33 @@
+use std::path::PathBuf;
+
+use super::{STANDARD_INPUT, read_grid, write_file};
+use crate::cli::{Outcome, output};
+use crate::error::{Error, Result};
+use crate::problem::Problem;
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// light, ricochet, piper or a .toml spec
+    puzzle: PathBuf,
+    /// A grid; - is standard input
+    #[arg(default_value = STANDARD_INPUT)]
+    file: PathBuf,
+    /// Write an SVG picture, in place of drawing in the terminal
+    #[arg(long, value_name = "PICTURE.svg")]
+    out: Option<PathBuf>,
+}
+
+pub(in crate::cli) fn run(args: Args) -> Result<Outcome> {
+    let is_svg = |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("svg"));
+    if let Some(path) = args.out.as_ref().filter(|path| !is_svg(path)) {
+        return Err(Error::Input(format!("{}: a picture's name ends in .svg", path.display())));
+    }
+    let problem = Problem::open(&args.puzzle)?;
+    let grid = read_grid(&args.file, &problem)?;
+    let picture = problem.picture(&grid);
+    match &args.out {
+        Some(path) => write_file(path, &picture.svg())?,
+        None => output::print_coloured(picture.terminal())?,
+    }
+    Ok(Outcome::Done)
+}

@@ -1,0 +1,51 @@
+//! A report as one JSON object. Fields may be added, never changed.
+
+use serde_json::{Value, json};
+
+use crate::campaign::Report;
+
+pub(super) fn report(report: &Report, repeat: &str) -> Value {
+    let counterexample = report.counterexample.as_ref().map(|found| {
+        let failure = &found.failure;
+        json!({
+            "rows": found.grid.strings(),
+            "expected": failure.expected.as_ref().map(ToString::to_string),
+            "actual": failure.actual.as_ref().map(ToString::to_string),
+            "path": found.path.as_ref().map(|path| path.to_string_lossy()),
+            "culprit": failure.culprit,
+            "cause": failure.cause,
+            "smallest": found.smallest,
+            "repeat": repeat,
+        })
+    });
+    let tried = &report.tried;
+    let usage = report.usage.as_ref().map(|usage| {
+        json!({
+            "slowest_seconds": usage.slowest.as_secs_f64(),
+            "time_limit": usage.seconds_allowed,
+            "peak_mb": usage.peak_mb(),
+            "memory_limit": usage.mb_allowed,
+        })
+    });
+    json!({
+        "puzzle": report.puzzle,
+        "verdict": report.verdict().to_string(),
+        "seed": report.seed,
+        "cases": report.cases,
+        "seconds": report.elapsed.as_micros() as f64 / 1e6,
+        "warnings": report.warnings,
+        "counterexample": counterexample,
+        "tried": {
+            "stored": tried.stored,
+            "samples": tried.samples,
+            "tiny": tried.tiny,
+            "proved_cells": tried.proved_cells,
+            "generated": tried.generated,
+            "families": tried.families,
+            "largest": tried.largest.map(|size| size.to_string()),
+            "uncompared": tried.uncompared,
+            "rejected": tried.rejected,
+        },
+        "usage": usage,
+    })
+}

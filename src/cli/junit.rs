@@ -1,0 +1,39 @@
+//! Reports as JUnit XML: a test case for each puzzle.
+
+use std::path::Path;
+
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use crate::campaign::Report;
+use crate::error::{Error, Result};
+
+pub(super) fn case(report: &Report, text: &str) -> TestCase {
+    let mut status = TestCaseStatus::success();
+    if report.counterexample.is_some() {
+        status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+        let verdict = report.verdict().to_string();
+        status.set_type(&verdict).set_message(verdict).set_description(text);
+    }
+    let mut case = TestCase::new(&report.puzzle, status);
+    case.set_time(report.elapsed).set_system_out(text);
+    case
+}
+
+pub(super) fn error(puzzle: &str, error: &Error) -> TestCase {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+    status.set_message(error.to_string());
+    TestCase::new(puzzle, status)
+}
+
+pub(super) fn write(path: &Path, command: &str, mut cases: Vec<TestCase>) -> Result<()> {
+    let name = format!("gridfuzz.{command}");
+    for case in &mut cases {
+        case.set_classname(&name);
+    }
+    let mut suite = TestSuite::new(name);
+    suite.add_test_cases(cases);
+    let mut report = quick_junit::Report::new("gridfuzz");
+    report.add_test_suite(suite);
+    let xml = report.to_string().map_err(|cause| Error::cannot_write(path, cause))?;
+    super::commands::write_file(path, &xml)
+}

@@ -1,0 +1,101 @@
+//! The command line. Not for direct use: run the `gridfuzz` binary.
+
+mod campaign_args;
+mod commands;
+mod json;
+mod junit;
+mod output;
+mod progress;
+mod reporting;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::error::{Error, Result};
+use commands::*;
+
+const AFTER_HELP: &str = "\
+PUZZLE is light, ricochet, piper, or the path of a .toml spec.
+
+Exit codes: 0 all agreed, 1 a fault was found, 2 bad usage or input, 3 gridfuzz could not do its job.
+
+Try:
+  gridfuzz check
+  gridfuzz check light --engine turn-table
+  gridfuzz stress ricochet Solution.java";
+
+/// Fuzzing and differential testing for grid puzzles
+#[derive(Parser)]
+#[command(name = "gridfuzz", version, after_help = AFTER_HELP)]
+enum Command {
+    /// List the puzzles with their engines, families and planted bugs
+    List(list::Args),
+    /// Print the answer for each grid, from the fastest engine
+    Solve(solve::Args),
+    /// Hold grids to the judge's own limits
+    Validate(validate::Args),
+    /// Make grids from a family, a size and a seed
+    Gen(generate::Args),
+    /// Draw a grid with its cycles or its route
+    Show(show::Args),
+    /// Compare every engine with the reference
+    Check(check::Args),
+    /// Find the smallest grid on which your solution fails
+    Stress(stress::Args),
+    /// Tabulate which planted bugs each way of making grids finds, and how soon
+    Score(score::Args),
+    /// Time every engine beside the plain solver
+    Bench(bench::Args),
+    /// Write a compact, strong set of test files with answers
+    Suite(suite::Args),
+    /// Turn a `cargo fuzz` artifact into a shrunk, stored case
+    Import(import::Args),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell that will read the script
+        shell: clap_complete::Shell,
+    },
+}
+
+/// How a command that did its job ends.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    Done = 0,
+    FaultFound = 1,
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    ExitCode::from(match run(Command::parse()) {
+        Ok(outcome) => outcome as u8,
+        Err(error) => {
+            output::tell("error", &error);
+            match error {
+                Error::Input(_) => 2,
+                Error::Workbench(_) => 3,
+            }
+        }
+    })
+}
+
+fn run(command: Command) -> Result<Outcome> {
+    match command {
+        Command::List(args) => list::run(args),
+        Command::Solve(args) => solve::run(args),
+        Command::Validate(args) => validate::run(args),
+        Command::Gen(args) => generate::run(args),
+        Command::Show(args) => show::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Stress(args) => stress::run(args),
+        Command::Score(args) => score::run(args),
+        Command::Bench(args) => bench::run(args),
+        Command::Suite(args) => suite::run(args),
+        Command::Import(args) => import::run(args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "gridfuzz", &mut script);
+            output::print(String::from_utf8_lossy(&script)).map(|()| Outcome::Done)
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Results go to standard output, everything else to standard error.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, ErrorKind, Write};
+
+use crate::error::{Error, Result};
+
+pub(super) fn print(text: impl Display) -> Result<()> {
+    write_to(BufWriter::with_capacity(1 << 16, io::stdout().lock()), text)
+}
+
+/// Colours are dropped unless a terminal wants them.
+pub(super) fn print_coloured(text: impl Display) -> Result<()> {
+    write_to(anstream::stdout().lock(), text)
+}
+
+fn write_to(mut out: impl Write, text: impl Display) -> Result<()> {
+    match write!(out, "{text}").and_then(|()| out.flush()) {
+        // A reader such as `head` has seen enough, and the exit code still tells the verdict.
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::Workbench(format!("cannot write the output: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn tell(kind: &str, message: impl Display) {
+    let _ = writeln!(io::stderr(), "{kind}: {message}");
+}
+
+/// Columns as wide as their widest cell: the first `left` of them flush left, the rest right.
+pub(super) fn table(rows: &[Vec<String>], left: usize) -> String {
+    let width = |col: usize| {
+        let cells = rows.iter().filter_map(|row| row.get(col));
+        cells.map(|cell| cell.chars().count()).max().unwrap_or(0)
+    };
+    let line = |row: &Vec<String>| {
+        let padded = row.iter().enumerate().map(|(col, cell)| match col < left {
+            true => format!("  {cell:<0$}", width(col)),
+            false => format!("  {cell:>0$}", width(col)),
+        });
+        padded.collect::<String>().trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}

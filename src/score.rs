@@ -1,0 +1,68 @@
+//! Measures how soon each way of making grids catches a planted bug.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use crate::campaign::{Campaign, Engines, Progress};
+use crate::error::Result;
+use crate::puzzle::{Planted, Puzzle};
+
+/// Two more cells would make each miss take ten times as long.
+const ENUMERATED_CELLS: usize = 10;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Method {
+    Samples,
+    /// The campaign's sizes, with the `uniform` family alone.
+    Uniform,
+    Enumeration,
+    Campaign,
+}
+
+pub(crate) const METHODS: [Method; 4] =
+    [Method::Samples, Method::Uniform, Method::Enumeration, Method::Campaign];
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Catch {
+    pub cases: u64,
+    pub time: Duration,
+}
+
+impl Method {
+    pub fn name(self) -> &'static str {
+        ["samples", "uniform", "enumeration", "campaign"][self as usize]
+    }
+
+    /// The most cases and the longest time over the seeds; none if any seed misses the bug or
+    /// gives it the wrong verdict. Only the campaign runs on more than the first.
+    pub fn worst(self, puzzle: &Puzzle, bug: &Planted, seeds: Range<u64>) -> Result<Option<Catch>> {
+        let mut puzzle = puzzle.clone().only(&bug.engine.name)?;
+        let (mut engines, mut campaign) = (Engines::new(&puzzle), Campaign::new());
+        match self {
+            Method::Samples => campaign.exhaustive = Some(0),
+            Method::Uniform => {
+                puzzle.samples.clear();
+                puzzle.families = std::slice::from_ref(puzzle.find_family("uniform")?);
+                engines.effort.tiny_grids = 0;
+            }
+            Method::Enumeration => {
+                puzzle.samples.clear();
+                campaign.exhaustive = Some(ENUMERATED_CELLS);
+            }
+            Method::Campaign => {}
+        }
+        let mut worst = Catch::default();
+        for seed in seeds.take(if let Method::Campaign = self { usize::MAX } else { 1 }) {
+            campaign.seed = seed;
+            let report = campaign.hunt(&puzzle, &engines, &Progress::default())?;
+            if report.verdict() != bug.verdict {
+                return Ok(None);
+            }
+            worst = Catch {
+                cases: worst.cases.max(report.cases),
+                time: worst.time.max(report.elapsed),
+            };
+        }
+        Ok(Some(worst))
+    }
+}
