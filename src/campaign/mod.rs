@@ -9,6 +9,8 @@ mod search;
 mod shrink;
 pub(crate) mod store;
 mod subject;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -17,7 +19,9 @@ use std::time::{Duration, Instant};
 pub(crate) use engines::{Engines, run_watched};
 pub(crate) use plan::{Case, Origin, Shard};
 pub use report::Report;
-pub(crate) use report::{Counterexample, Tried, Usage};
+#[cfg(feature = "cli")]
+pub(crate) use report::Usage;
+pub(crate) use report::{Counterexample, Tried};
 pub(crate) use search::{Progress, Search};
 pub(crate) use subject::{Effort, Failure, Finding, ShrinkBudget, Subject};
 

@@ -2,6 +2,8 @@
 
 mod decode;
 mod mutate;
+#[cfg(test)]
+mod tests;
 
 #[cfg(feature = "cli")]
 pub(crate) use decode::grid as decode;

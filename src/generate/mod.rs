@@ -2,7 +2,7 @@
 //! name for one way of doing so.
 //!
 //! A recipe names the same grid in every release. So a change here that alters any grid is a new
-//! family, and `tests/recipes.rs` holds every existing one to its hash.
+//! family, and `tests/fixtures/recipe-hashes.txt` holds every existing one to its hash.
 
 mod any_alphabet;
 mod choices;

@@ -5,6 +5,8 @@ mod read;
 mod rows;
 mod scanner;
 mod size;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::ops::{Index, IndexMut, Range};
@@ -106,6 +108,7 @@ impl Grid {
         self.cells.chunks(self.cols()).collect()
     }
 
+    #[cfg(any(test, feature = "cli"))]
     pub(crate) fn strings(&self) -> Vec<String> {
         self.cells.chunks(self.cols()).map(|row| String::from_utf8_lossy(row).into()).collect()
     }

@@ -113,7 +113,7 @@ impl Puzzle {
         self.engines.last().unwrap_or(&self.reference)
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(any(test, feature = "cli"))]
     pub(crate) fn find_family(&self, name: &str) -> Result<&'static Family> {
         self.families.iter().find(|family| family.name == name).ok_or_else(|| {
             let names: Vec<&str> = self.families.iter().map(|family| family.name).collect();

@@ -4,6 +4,8 @@ mod light;
 mod piper;
 mod planting;
 mod ricochet;
+#[cfg(test)]
+mod tests;
 
 use crate::answer::Answer;
 use crate::error::{Error, Result};

@@ -193,9 +193,9 @@ impl Subject for Solution<'_> {
         Effort {
             bounds: self.puzzle.rules.limits.clone(),
             may_grow: false,
-            tiny_grids: if is_quick { 1000 } else { 250 },
+            tiny_grids: if is_quick { 10_000 } else { 250 },
             family_cases: if is_quick { 32 } else { 8 },
-            family_cells: 100_000,
+            family_cells: 60_000,
             rounds: 1,
             batch: 1,
             shrink: ShrinkBudget {

@@ -1,0 +1,98 @@
+//! What `gridfuzz bench` cannot see from inside: whole processes, and warm workers.
+//!
+//! `cargo bench` compares `solve` with `solve --engine plain`. To compare it with another program,
+//! one that takes `PUZZLE FILE`, run `cargo bench -- PROGRAM`.
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+const GRIDFUZZ: &str = env!("CARGO_BIN_EXE_gridfuzz");
+
+const GRIDS: [(&str, &str, &str); 8] = [
+    ("piper", "uniform", "3000x3000"),
+    ("piper", "random", "3000x3000"),
+    ("piper", "snake", "3000x3000"),
+    ("light", "uniform", "2000x2000"),
+    ("light", "random", "2000x2000"),
+    ("light", "single-beam", "2000x2000"),
+    ("ricochet", "sparse", "3000x3000"),
+    ("ricochet", "dense", "3000x3000"),
+];
+
+fn main() {
+    let scratch = tempfile::tempdir().expect("a temporary folder");
+    let other = std::env::args().skip(1).find(|argument| argument != "--bench");
+    println!("whole process, best of 7, summed over seeds 0, 16, 32 and 48");
+    for (puzzle, family, size) in GRIDS {
+        let mut total = [0.0; 2];
+        for seed in ["0", "16", "32", "48"] {
+            let file = scratch.path().join("grid.in");
+            let grid = output(
+                GRIDFUZZ,
+                &["gen", puzzle, "--family", family, "--size", size, "--seed", seed],
+            );
+            std::fs::write(&file, grid).expect("room for the grid");
+            let [fast, plain] = race(puzzle, &file, other.as_deref());
+            total = [total[0] + fast, total[1] + plain];
+        }
+        let [fast, plain] = total.map(|seconds| seconds * 250.0);
+        println!(
+            "  {puzzle:9}{family:12}{size:10}{fast:6.1} ms against {plain:6.1} ms {:6.1}×",
+            plain / fast
+        );
+    }
+    println!("stress --jobs 1 --max-size 12x12, cases a second");
+    for file in ["Ricochet.java", "ricochet.py", "ricochet.cpp"] {
+        let rate = |flags: &[&str]| cases_a_second(file, flags, scratch.path());
+        let (warm, fresh) = (rate(&["--cases", "5000"]), rate(&["--cases", "200", "--fresh"]));
+        println!("  {file:14}{warm:7.0} warm against {fresh:5.0} fresh {:6.1}×", warm / fresh);
+    }
+}
+
+fn output(program: &str, args: &[impl AsRef<OsStr>]) -> Vec<u8> {
+    let output = Command::new(program).args(args).output().expect("the program starts");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
+}
+
+/// The best seconds of the default engine and of its rival, taking turns.
+fn race(puzzle: &str, file: &Path, other: Option<&str>) -> [f64; 2] {
+    let file = file.to_str().expect("a plain path");
+    let rival = match other {
+        Some(program) => (program, vec![puzzle, file]),
+        None => (GRIDFUZZ, vec!["solve", puzzle, file, "--engine", "plain"]),
+    };
+    let (commands, mut best) = ([(GRIDFUZZ, vec!["solve", puzzle, file]), rival], [f64::MAX; 2]);
+    for _ in 0..7 {
+        let answers = [0, 1].map(|nth| {
+            let start = Instant::now();
+            let answer = output(commands[nth].0, &commands[nth].1);
+            best[nth] = best[nth].min(start.elapsed().as_secs_f64());
+            answer
+        });
+        assert!(answers[0] == answers[1], "the answers differ");
+    }
+    best
+}
+
+fn cases_a_second(file: &str, flags: &[&str], store: &Path) -> f64 {
+    let source = format!("{}/tests/fixtures/solutions/sound/{file}", env!("CARGO_MANIFEST_DIR"));
+    let store = store.to_str().expect("a plain path");
+    let args = [
+        "stress",
+        "ricochet",
+        &source,
+        "--jobs=1",
+        "--max-size=12x12",
+        "--seed=1",
+        "--json",
+        "--store",
+        store,
+    ];
+    let report = output(GRIDFUZZ, &[&args, flags].concat());
+    let report: serde_json::Value = serde_json::from_slice(&report).expect("a JSON report");
+    let number = |field: &str| report[field].as_f64().expect("a number");
+    number("cases") / number("seconds")
+}

@@ -1,0 +1,3 @@
+#![no_main]
+
+gridfuzz::fuzz_target!(largest_square::puzzle());

@@ -1,0 +1,3 @@
+#![no_main]
+
+gridfuzz::fuzz_target!(gridfuzz::Puzzle::built_in("piper").unwrap());

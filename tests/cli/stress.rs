@@ -1,0 +1,128 @@
+use std::time::Duration;
+
+use crate::*;
+
+const SOUND: &str = "tests/fixtures/solutions/sound";
+
+/// The sound Python solution, with a statement run before it.
+fn python_with(statement: &str) -> Desk {
+    let sound = std::fs::read_to_string(project(&format!("{SOUND}/ricochet.py"))).unwrap();
+    let desk = Desk::new();
+    desk.write("내 풀이.py", sound.replace("(board):\n", &format!("(board):\n    {statement}\n")));
+    desk
+}
+
+#[test]
+fn sound_solutions_agree_at_full_size() {
+    for (file, compiler) in
+        [("Ricochet.java", "javac"), ("ricochet.py", "python3"), ("ricochet.cpp", "g++")]
+    {
+        if have(&[compiler]) {
+            let desk = Desk::new();
+            let ran = desk
+                .copy(&format!("{SOUND}/{file}"), file)
+                .run(&format!("stress ricochet {file} --cases 250 --seed 1"));
+            ran.exits(0).says("19 families, up to 100x100").says("s of 10 s").says("MB");
+            assert_eq!(desk.names("."), [file]);
+        }
+    }
+}
+
+#[test]
+fn a_wrong_answer_is_the_smallest_and_runs_first_next_time() {
+    if have(&["python3"]) {
+        let desk = python_with("if board[0] == 'RDG': return 99");
+        let stress = "stress ricochet '내 풀이.py' --seed 1 --json";
+        let found = &desk.run(stress).exits(1).json()["counterexample"];
+        assert_eq!(found["rows"], serde_json::json!(["RDG", "...", "..."]));
+        assert!(found["smallest"] == true && found["expected"] == "3" && found["actual"] == "99");
+        assert_eq!(desk.run(stress).exits(1).json()["cases"], 1);
+    }
+}
+
+#[test]
+fn each_kind_of_fault_gets_its_verdict() {
+    let faults = [
+        ("board[7]", "crash", "IndexError"),
+        ("while True: pass", "time-limit", "0.5 s"),
+        ("hog = [bytearray(b'x' * 2**20) for _ in range(200)]", "memory-limit", "64 MB"),
+    ];
+    for (statement, verdict, cause) in faults.into_iter().filter(|_| have(&["python3"])) {
+        let ran = python_with(statement)
+            .run("stress ricochet '내 풀이.py' --time-limit 0.5 --memory-limit 64 --json");
+        let report = ran.exits(1).says(cause).json();
+        assert_eq!(report["verdict"], verdict);
+        assert_eq!(report["counterexample"]["rows"].as_array().unwrap().len(), 3);
+    }
+}
+
+#[test]
+fn a_failure_that_does_not_repeat_alone_is_only_a_warning() {
+    if have(&["python3"]) {
+        let once = "import os; mark = os.environ['MARK']; os.path.exists(mark) or (open(mark, 'w'), 1 / 0)";
+        let desk = python_with(once);
+        let script = "MARK=$PWD/mark gridfuzz stress ricochet *.py --cases 20 --jobs 1";
+        desk.shell(script).exits(0).says("1 case failed once, but passed alone");
+    }
+}
+
+#[test]
+fn a_large_stack_is_a_warning_and_a_small_one_a_crash() {
+    if have(&["g++"]) {
+        let desk = Desk::new();
+        desk.copy(&format!("{SOUND}/recursive_piper.cpp"), "a.cpp");
+        let stress = "stress piper a.cpp --cases 250 --seed 1 --time-limit";
+        desk.run(&format!("{stress} 10"))
+            .exits(0)
+            .says("large stack")
+            .says("gridfuzz gen piper --family snake");
+        desk.run(&format!("{stress} 10 --stack 1")).exits(1).says("stack overflow");
+    }
+}
+
+#[test]
+fn a_command_can_stand_for_a_solution() {
+    let desk = Desk::new();
+    desk.run("stress light --cmd 'gridfuzz solve light' --cases 40").exits(0);
+    desk.run("stress light --cmd 'gridfuzz solve light --engine unsorted'")
+        .exits(1)
+        .says("it is the smallest");
+}
+
+#[test]
+fn a_compile_error_exits_2_and_a_missing_compiler_3() {
+    let desk = Desk::new();
+    desk.write("a.cpp", "int main() { oops }");
+    Ran::from(desk.command(GRIDFUZZ).args(["stress", "piper", "a.cpp"]).env("PATH", ""))
+        .exits(3)
+        .says("g++");
+    if have(&["g++"]) {
+        desk.run("stress piper a.cpp").exits(2).says("oops");
+    }
+}
+
+#[test]
+fn an_interrupt_leaves_no_child_and_no_file() {
+    if have(&["python3"]) {
+        let desk = python_with(
+            "import os, time; open(os.environ['PIDS'] + f'/{os.getpid()}', 'w'); time.sleep(60)",
+        );
+        desk.write("tmp/keep", "").write("pids/keep", "");
+        let mut command = desk.command(GRIDFUZZ);
+        command.args(["stress", "ricochet", "내 풀이.py"]).stderr(Stdio::null());
+        let mut child =
+            command.env("TMPDIR", desk.path("tmp")).env("PIDS", desk.path("pids")).spawn().unwrap();
+        let soon = |holds: &dyn Fn() -> bool| {
+            (0..600).any(|_| holds() || (std::thread::sleep(Duration::from_millis(50)), false).1)
+        };
+        assert!(soon(&|| desk.names("pids").len() > 1));
+        desk.shell(&format!("kill -INT {}", child.id())).exits(0);
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+        // A zombie has no command line.
+        let lives = |pid: &String| {
+            std::fs::read(format!("/proc/{pid}/cmdline")).is_ok_and(|it| !it.is_empty())
+        };
+        assert!(soon(&|| !desk.names("pids").iter().any(lives)));
+        assert_eq!(desk.names("tmp"), ["keep"]);
+    }
+}
