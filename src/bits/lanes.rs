@@ -20,15 +20,9 @@ pub(crate) trait Lanes: Copy {
     /// Bit `i` tells whether `bytes[from + i]` exists and is `wanted`.
     #[inline(always)]
     fn matches(self, bytes: &[u8], from: usize, wanted: u8) -> u64 {
-        let rest = bytes.get(from..).unwrap_or_default();
-        match rest.first_chunk() {
+        match bytes.get(from..from + WORD).and_then(<[u8]>::first_chunk) {
             Some(block) => self.block_matches(block, wanted),
-            None if rest.is_empty() => 0,
-            None => {
-                let mut padded = [!wanted; WORD];
-                padded[..rest.len()].copy_from_slice(rest);
-                self.block_matches(&padded, wanted)
-            }
+            None => self.block_matches(&padded_tail(bytes, from, !wanted), wanted),
         }
     }
 
@@ -44,6 +38,14 @@ pub(crate) trait Lanes: Copy {
         }
         rest.iter().position(|&byte| byte == wanted).map(|at| blocks.len() * WORD + at)
     }
+}
+
+/// Kept out of line, so that the loops round [`Lanes::matches`] stay tight.
+#[cold]
+fn padded_tail(bytes: &[u8], from: usize, padding: u8) -> [u8; WORD] {
+    let (rest, mut padded) = (bytes.get(from..).unwrap_or_default(), [padding; WORD]);
+    padded[..rest.len()].copy_from_slice(rest);
+    padded
 }
 
 #[cfg(test)]

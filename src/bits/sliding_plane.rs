@@ -27,6 +27,16 @@ impl SlidingPlane {
         &mut self.padded[self.margin..][..self.len]
     }
 
+    /// How many bits are set.
+    #[inline(always)]
+    pub(crate) fn count(&self) -> usize {
+        let mut count = 0;
+        for word in self.words() {
+            count += word.count_ones() as usize;
+        }
+        count
+    }
+
     /// The words of a plane whose bit `i` is this one's bit `i + distance`.
     #[inline(always)]
     pub(crate) fn ahead(&self, distance: usize) -> impl Iterator<Item = u64> {

@@ -12,8 +12,10 @@ pub(super) struct Edges {
     pub(super) down: SlidingPlane,
     /// Working space for any pass.
     pub(super) scratch: SlidingPlane,
-    /// Cells entered from below and left to the right, or the reverse, as a cycle's first cell is.
+    /// Cells where a path turns to go `upstream`, as every long cycle does somewhere.
     corners: SlidingPlane,
+    /// Any arrow would do, but this one leaves the fewest corners.
+    upstream: u8,
     cols: usize,
 }
 
@@ -24,7 +26,7 @@ impl Edges {
         let (cells, cols) = (grid.cells(), grid.cols());
         let plane = |reach| SlidingPlane::new(cells.len(), reach);
         let (mut right, mut down, mut corners) = (plane(cols), plane(cols), plane(0));
-        let mut pairs = 0;
+        let (upstream, mut pairs) = (against_the_drift(lanes, cells), 0);
         let words = right.words_mut().iter_mut().zip(down.words_mut()).zip(corners.words_mut());
         for (index, ((right, down), corners)) in words.enumerate() {
             let at = index * WORD;
@@ -35,35 +37,28 @@ impl Edges {
             pairs += ((to_right & from_right) | (to_below & from_below)).count_ones() as usize;
             *right = to_right ^ from_right;
             *down = to_below ^ from_below;
-            *corners = (to_right & from_below) | (to_below & from_right);
+            *corners = lanes.matches(cells, at, upstream);
         }
-        (Self { right, down, scratch: plane(cols), corners, cols }, pairs)
+        (Self { right, down, scratch: plane(cols), corners, upstream, cols }, pairs)
     }
 
-    /// Counts the cycles round a unit square, and opens each by removing its top edge.
+    /// Counts the cycles round a unit square, and removes them.
     #[inline(always)]
     pub(super) fn cut_squares(&mut self) -> usize {
-        let bottoms_and_sides = self.right.ahead(self.cols).zip(self.down.ahead(1));
-        let cups = bottoms_and_sides.zip(self.down.words());
-        for (cup, ((bottom, right), left)) in self.scratch.words_mut().iter_mut().zip(cups) {
-            *cup = bottom & right & left;
+        let far_edges = self.right.ahead(self.cols).zip(self.down.ahead(1));
+        let near_edges = self.right.words().iter().zip(self.down.words());
+        let words = self.scratch.words_mut().iter_mut().zip(near_edges.zip(far_edges));
+        for (squares, ((top, left), (bottom, right))) in words {
+            *squares = top & left & bottom & right;
         }
-        let mut squares = 0;
-        for (top, cup) in self.right.words_mut().iter_mut().zip(self.scratch.words()) {
-            squares += (*top & cup).count_ones() as usize;
-            *top &= !cup;
+        let squares = &self.scratch;
+        for (edges, distance) in [(&mut self.right, self.cols), (&mut self.down, 1)] {
+            let sides = squares.words().iter().zip(squares.behind(distance));
+            for (edge, (near, far)) in edges.words_mut().iter_mut().zip(sides) {
+                *edge &= !(near | far);
+            }
         }
-        squares
-    }
-
-    /// Forgets the corners from which the path goes up after one step right, as on a staircase. A
-    /// cycle has nothing above its first cell.
-    #[inline(always)]
-    pub(super) fn forget_steps(&mut self) {
-        let onward = self.right.ahead(1).zip(self.down.ahead(1));
-        for (corners, (right, down)) in self.corners.words_mut().iter_mut().zip(onward) {
-            *corners &= right | down;
-        }
+        squares.count()
     }
 
     /// Flips each bend at the top left of a unit square to the bottom right, if one of the two edges
@@ -124,27 +119,45 @@ impl Edges {
     #[inline(always)]
     pub(super) fn mark_and_count(&mut self, rule: impl Fn(u64, u64, u64, u64) -> u64) -> usize {
         self.mark(rule);
-        let mut count = 0;
-        for marks in self.scratch.words() {
-            count += marks.count_ones() as usize;
-        }
-        count
+        self.scratch.count()
     }
 
-    /// Forgets the corners that have lost an edge, and counts the others.
+    /// Keeps the corners that have their own edge and one at a right angle, and counts them.
     #[inline(always)]
     pub(super) fn recount_corners(&mut self) -> usize {
-        let edges = self.right.words().iter().zip(self.down.words());
-        let mut count = 0;
-        for (corners, (right, down)) in self.corners.words_mut().iter_mut().zip(edges) {
-            *corners &= right & down;
-            count += corners.count_ones() as usize;
+        match self.upstream {
+            b'L' => self.mark(|left, _, up, down| left & (up | down)),
+            b'R' => self.mark(|_, right, up, down| right & (up | down)),
+            b'U' => self.mark(|left, right, up, _| up & (left | right)),
+            _ => self.mark(|left, right, _, down| down & (left | right)),
         }
-        count
+        for (corners, turns) in self.corners.words_mut().iter_mut().zip(self.scratch.words()) {
+            *corners &= turns;
+        }
+        self.corners.count()
+    }
+
+    #[inline(always)]
+    pub(super) fn corners(&self) -> &SlidingPlane {
+        &self.corners
     }
 
     /// The corners alone, freeing the memory of the rest.
     pub(super) fn into_corners(self) -> SlidingPlane {
         self.corners
     }
+}
+
+/// The arrow that its opposite outnumbers most, judged from samples. A wrong guess costs only time.
+#[inline(always)]
+fn against_the_drift(lanes: impl Lanes, cells: &[u8]) -> u8 {
+    const SAMPLES: usize = 61;
+    let mut counts = [0; 4];
+    for at in (0..cells.len()).step_by(cells.len() / SAMPLES + 8 * WORD) {
+        for (count, &arrow) in counts.iter_mut().zip(b"LRUD") {
+            *count += lanes.matches(cells, at, arrow).count_ones() as i32;
+        }
+    }
+    let [left, right, up, down] = counts;
+    (right - left, b'L').max((left - right, b'R')).max((down - up, b'U')).max((up - down, b'D')).1
 }

@@ -3,6 +3,7 @@
 mod edges;
 mod packed;
 mod plain;
+mod probe;
 mod sweep;
 mod tuned;
 mod walk;

@@ -25,14 +25,11 @@ pub(super) fn solve(grid: &Grid) -> usize {
             continue;
         }
         let (mut at, number) = (start, start as u32 + 1);
-        let met = loop {
+        while numbers[at] == 0 {
             numbers[at] = number;
             at = at.wrapping_add(offsets[usize::from(cells[at])]);
-            if numbers[at] != 0 {
-                break numbers[at];
-            }
-        };
-        cycles += usize::from(met == number);
+        }
+        cycles += usize::from(numbers[at] == number);
     }
     cycles
 }

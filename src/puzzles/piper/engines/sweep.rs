@@ -28,14 +28,14 @@ const SPARE_BYTES: usize = 4 << 20;
 pub(super) fn count_cycles(edges: &mut Edges, grid: &Grid) -> Option<usize> {
     let (cells, cols) = (grid.cells().len(), grid.cols());
     let worthwhile = cells / CELLS_PER_FOLDED_JUNCTION;
-    let (mut junctions, mut before) = (edges.mark_and_count(is_junction), usize::MAX);
+    let (mut junctions, mut before) = (count_junctions(edges), usize::MAX);
     let mut folded = 0;
     while junctions.min(before.saturating_sub(junctions)) > worthwhile {
         for _ in 0..FOLDS_PER_ROUND {
             folded += edges.fold_bends();
         }
         edges.trim_dead_ends();
-        before = std::mem::replace(&mut junctions, edges.mark_and_count(is_junction));
+        before = std::mem::replace(&mut junctions, count_junctions(edges));
     }
     if junctions == 0 {
         return Some(folded);
@@ -46,6 +46,11 @@ pub(super) fn count_cycles(edges: &mut Edges, grid: &Grid) -> Option<usize> {
     }
     edges.mark(is_junction);
     Some(folded + join_marked(edges, cols, Groups { parents: Vec::with_capacity(groups) }))
+}
+
+#[inline(always)]
+pub(super) fn count_junctions(edges: &mut Edges) -> usize {
+    edges.mark_and_count(is_junction)
 }
 
 #[inline(always)]

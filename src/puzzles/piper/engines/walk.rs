@@ -22,14 +22,7 @@ const LEG: usize = 32;
 #[inline(always)]
 pub(super) fn count_long_cycles(grid: &Grid, corners: &[u64]) -> usize {
     let (cells, cols) = (grid.cells(), grid.cols());
-    // Selects rather than a table of offsets: each step waits for one load instead of two.
-    let follow = |at: usize| {
-        let arrow = cells[at];
-        let down_or_left = select_unpredictable(arrow == b'D', at + cols, at.wrapping_sub(1));
-        let up_or_right = select_unpredictable(arrow == b'U', at.wrapping_sub(cols), at + 1);
-        select_unpredictable(arrow <= b'L', down_or_left, up_or_right)
-    };
-
+    let follow = |at| follow(cells, cols, at);
     let mut stamps = vec![0; cells.len()];
     let mut milestones = Vec::new();
     let (mut stamp, mut cycles) = (0, 0);
@@ -65,4 +58,13 @@ pub(super) fn count_long_cycles(grid: &Grid, corners: &[u64]) -> usize {
         }
     }
     cycles
+}
+
+/// Selects rather than a table of offsets: each step waits for one load instead of two.
+#[inline(always)]
+pub(super) fn follow(cells: &[u8], cols: usize, at: usize) -> usize {
+    let arrow = cells[at];
+    let down_or_left = select_unpredictable(arrow == b'D', at + cols, at.wrapping_sub(1));
+    let up_or_right = select_unpredictable(arrow == b'U', at.wrapping_sub(cols), at + 1);
+    select_unpredictable(arrow <= b'L', down_or_left, up_or_right)
 }
