@@ -6,6 +6,8 @@
 
 use std::collections::VecDeque;
 
+use memchr::{memchr, memrchr};
+
 use crate::bits::{BitSet, WORD};
 use crate::grid::Grid;
 
@@ -17,6 +19,8 @@ const SCAN_COST: usize = 8;
 /// The mispredicted branches of one stop, once more than `CORRIDOR_WIDTH` others are waiting.
 const CROWD_COST: usize = 32;
 const CORRIDOR_WIDTH: usize = 4;
+/// A slide takes this many single steps before it tries anything cleverer.
+const SHORT_SLIDE: usize = 8;
 
 /// A cell where the robot can rest, and the axis along which it is yet to leave.
 #[derive(Clone, Copy)]
@@ -84,11 +88,44 @@ pub(super) fn explore(grid: &Grid, start: usize) -> Outcome {
 fn run_ends(cells: &[u8], at: usize, step: usize, steps: &mut usize) -> (usize, usize) {
     let mut slide = |step: usize| {
         let mut end = at;
-        while cells.get(end.wrapping_add(step)).is_some_and(|&cell| cell != b'D') {
+        while is_floor(cells, end.wrapping_add(step)) {
             end = end.wrapping_add(step);
             *steps += 1;
+            if end == at.wrapping_add(step.wrapping_mul(SHORT_SLIDE)) {
+                let (end, cost) = long_slide(cells, end, step);
+                *steps += cost;
+                return end;
+            }
         }
         end
     };
     (slide(step.wrapping_neg()), slide(step))
+}
+
+/// Where a slide ends, and what finding that has cost.
+#[cold]
+fn long_slide(cells: &[u8], at: usize, step: usize) -> (usize, usize) {
+    let end = match step as isize {
+        1 => memchr(b'D', &cells[at..]).map_or(cells.len(), |wall| at + wall) - 1,
+        -1 => memrchr(b'D', &cells[..at]).map_or(0, |wall| wall + 1),
+        _ => {
+            let (mut end, mut steps) = (at, 0);
+            // Several steps a turn of the loop, since a taken branch costs more than a step.
+            loop {
+                for _ in 0..SHORT_SLIDE {
+                    if !is_floor(cells, end.wrapping_add(step)) {
+                        return (end, steps);
+                    }
+                    end = end.wrapping_add(step);
+                }
+                steps += SHORT_SLIDE;
+            }
+        }
+    };
+    (end, SCAN_COST + end.abs_diff(at) / WORD)
+}
+
+#[inline(always)]
+fn is_floor(cells: &[u8], at: usize) -> bool {
+    cells.get(at).is_some_and(|&cell| cell != b'D')
 }
