@@ -13,7 +13,7 @@ pub(super) struct Edges {
     /// Working space for any pass.
     pub(super) scratch: SlidingPlane,
     /// Cells where a path turns to go `upstream`, as every long cycle does somewhere.
-    corners: SlidingPlane,
+    pub(super) corners: SlidingPlane,
     /// Any arrow would do, but this one leaves the fewest corners.
     upstream: u8,
     cols: usize,
@@ -135,11 +135,6 @@ impl Edges {
             *corners &= turns;
         }
         self.corners.count()
-    }
-
-    #[inline(always)]
-    pub(super) fn corners(&self) -> &SlidingPlane {
-        &self.corners
     }
 
     /// The corners alone, freeing the memory of the rest.

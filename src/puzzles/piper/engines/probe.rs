@@ -9,25 +9,29 @@
 //! R L R R U L      · · c───┘ ·      that walk is back after six steps
 //! ```
 
+use super::edges::Edges;
 use super::walk::follow;
-use crate::bits::{BitSet, WORD, ones};
+use crate::bits::{WORD, ones};
 use crate::grid::Grid;
 
-/// The number of cycles of more than four cells, each of which must pass one of the `corners`,
+/// The number of cycles of more than four cells, each of which must pass one of the corners,
 /// unless finding it takes more than `steps_left`.
 #[inline(always)]
 pub(super) fn count_long_cycles(
     grid: &Grid,
-    corners: &[u64],
+    edges: &mut Edges,
     mut steps_left: usize,
 ) -> Option<usize> {
     let (cells, cols) = (grid.cells(), grid.cols());
-    let mut visited = BitSet::new(cells.len());
+    // Fresh memory would cost more in page faults than all the walks.
+    let visited = edges.scratch.words_mut();
+    visited.fill(0);
     let (mut trail, mut cycles) = (Vec::new(), 0);
-    for (index, &corners) in corners.iter().enumerate() {
+    for (index, &corners) in edges.corners.words().iter().enumerate() {
         for mut at in ones(corners).map(|bit| index * WORD + bit) {
             trail.clear();
-            while visited.insert(at) {
+            while (visited[at / WORD] >> (at % WORD)) & 1 == 0 {
+                visited[at / WORD] |= 1 << (at % WORD);
                 steps_left = steps_left.checked_sub(1)?;
                 trail.push(at as u32);
                 at = follow(cells, cols, at);

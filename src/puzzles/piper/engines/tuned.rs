@@ -47,7 +47,7 @@ fn count_long_cycles(mut edges: Edges, grid: &Grid) -> usize {
     // A probe that gives up must have been cheap beside the sweep.
     let steps = (2 * sweep::count_junctions(&mut edges)).min(cells / CELLS_PER_STEP);
     if corners * STEPS_PER_CORNER <= steps
-        && let Some(cycles) = probe::count_long_cycles(grid, edges.corners().words(), steps)
+        && let Some(cycles) = probe::count_long_cycles(grid, &mut edges, steps)
     {
         return cycles;
     }
