@@ -24,6 +24,12 @@ impl Tally {
         }
     }
 
+    /// Adds cycles of four. The grid must have more than four cells.
+    #[inline(always)]
+    pub(super) fn add_squares(&mut self, count: u32) {
+        self.counts[4] += count;
+    }
+
     pub(super) fn into_ascending(mut self) -> Vec<u32> {
         let short: u32 = self.counts.iter().sum();
         let mut lengths = Vec::with_capacity(short as usize + self.long.len());
