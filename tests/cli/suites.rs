@@ -45,8 +45,14 @@ fn oj_runs_a_suite() {
     if have(&["oj"]) {
         let desk = Desk::new();
         desk.run("suite ricochet --out test").exits(0);
-        // Its `main` would first ask the network for updates.
-        let oj = |command: &str| desk.shell(&format!("oj test -c '{command}'"));
+        // Without a recent entry in its cache, `oj` asks the network for updates.
+        let entry = serde_json::json!({"time": u32::MAX, "version": "0.0.0"});
+        let cache =
+            serde_json::json!({"online-judge-tools": entry, "online-judge-api-client": entry});
+        desk.write("cache/online-judge-tools/pypi.json", cache.to_string());
+        let oj = |command: &str| {
+            desk.shell(&format!("XDG_CACHE_HOME=$PWD/cache oj test -c '{command}'"))
+        };
         oj("gridfuzz solve ricochet").exits(0).says("test success");
         oj("gridfuzz solve ricochet --engine glued-key").exits(1).says("test failed");
     }

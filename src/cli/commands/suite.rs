@@ -50,7 +50,8 @@ pub(in crate::cli) fn run(args: Args) -> Result<Outcome> {
     }
     let index = output::table(&index, 3);
     if let Layout::Oj = args.layout {
-        files.push((args.out.join("why.txt"), index.clone()));
+        // `oj` refuses a folder that has any other file with an extension.
+        files.push((args.out.join("README"), index.clone()));
     }
     store::write_all_new(&files)?;
     output::print(format_args!("{} tests in {}\n{index}", tests.len(), args.out.display()))?;
