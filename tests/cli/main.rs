@@ -28,7 +28,8 @@ fn have(programs: &[&str]) -> bool {
     if !missing.is_empty() {
         assert!(std::env::var_os("CI").is_none(), "CI must have {missing:?}");
         // Not `eprintln!`, which the test runner would hide.
-        writeln!(std::io::stderr(), "skipped: no {missing:?} on PATH").unwrap();
+        let notice = format!("skipped: no {missing:?} on PATH\n");
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     missing.is_empty()
 }
