@@ -1,4 +1,6 @@
 //! Fuzzing and differential testing for grid puzzles.
+//!
+#![doc = include_str!("../docs/library.md")]
 
 mod answer;
 #[cfg(feature = "cli")]
