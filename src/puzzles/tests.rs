@@ -58,6 +58,17 @@ fn assert_engines_agree_at(sizes: &[Size], seeds: u64) {
     }
 }
 
+/// An engine that drops out of its list would pass every other test.
+#[test]
+fn engines_are_listed_wherever_they_can_run() {
+    let mut wanted = vec!["plain", "packed", "portable"];
+    #[cfg(target_arch = "x86_64")]
+    wanted.extend(is_x86_feature_detected!("avx2").then_some("avx2"));
+    for puzzle in puzzles() {
+        wanted.iter().for_each(|name| assert!(puzzle.find_engine(name).is_ok(), "{name}"));
+    }
+}
+
 #[test]
 fn engines_give_the_samples() {
     for puzzle in puzzles() {
