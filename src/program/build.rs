@@ -70,10 +70,10 @@ impl<'a> Build<'a> {
     }
 
     /// For a script, which needs no `main`: any code is a program, unless it is empty or a
-    /// `solution` with the wrong parameters.
+    /// `solution` with the wrong parameters or the wrong case.
     pub fn check_script(&self, code: &str, shapes: &Shapes) -> Result<()> {
         let has_entry = has(code, shapes.function) || has(code, shapes.reads_input);
-        if !has_entry && has(code, r"\bsolution\b|^\s*$") {
+        if !has_entry && has(code, r"(?i)\bsolution\b|^\s*$") {
             return Err(self.nothing_to_run(shapes));
         }
         Ok(())

@@ -182,6 +182,11 @@ fn every_shape_of_source_gives_its_answer() {
         ),
         ("Instance.java", "class Solution { public int solution(String[] b) { return b.length; } }"),
         (
+            "Inner.java",
+            "public class Inner { int one = 1;
+               class Solution { int solution(String[] b) { return one * b.length; } } }",
+        ),
+        (
             "Threaded.java",
             "class Deep { public static void main(String[] args) { new Thread(null, () ->
                System.out.println(new java.util.Scanner(System.in).nextInt()), \"\", 1 << 26).start(); } }",
@@ -197,7 +202,7 @@ fn every_shape_of_source_gives_its_answer() {
             "class Solution { enum Side { LEFT; int calls; } static int[] calls = {0};
                int solution(String[] rows) { return ++calls[0] + ++Side.LEFT.calls; } }",
         ),
-        ("clash.c", "#include <stdio.h>\nint read, write;\nint main() { scanf(\"%d\", &read); printf(\"%d\", read); }"),
+        ("clash.c", "#include <stdio.h>\nint read, write, fork;\nint main() { scanf(\"%d\", &read); printf(\"%d\", read); }"),
         ("owned.rs", "fn solution(rows: Vec<String>) -> String { rows.len().to_string() }"),
     ];
     for (name, text) in sources {
@@ -260,6 +265,18 @@ fn a_source_that_cannot_run_says_why() {
         ("other.c", "int solve(void) { return 0; }", "nothing to run"),
         ("other.py", "def solution(a, b): return 0", "nothing to run"),
         ("Other.java", "class Solution { int solution(int n) { return n; } }", "nothing to run"),
+        (
+            "Made.java",
+            "class S { S(int n) {} int solution(String[] b) { return 0; } }",
+            "nothing to run",
+        ),
+        ("named.py", "import sys\ndef solve(rows):\n  return 0", "nothing to run"),
+        ("cased.js", "function Solution(rows) { return 0 }", "nothing to run"),
+        (
+            "open.cpp",
+            "#include <bits/stdc++.h>\nint solution(std::vector<std::string> rows) {",
+            "open.cpp:2:46: error: expected",
+        ),
         ("empty.py", "", "nothing to run"),
         ("solution.kt", "", "unknown language"),
     ];

@@ -94,7 +94,9 @@ public final class GridfuzzHarness {
         for (String name : CLASSES.keySet()) {
             Class<?> type = Class.forName(name, false, GridfuzzHarness.class.getClassLoader());
             boolean isUsual = type.getSimpleName().equals(isFunction ? "Solution" : "Main");
-            if (entryMethod(type) != null && (chosen == null || isUsual)) {
+            Method method = entryMethod(type);
+            boolean canRun = method != null && (Modifier.isStatic(method.getModifiers()) || constructor(type) != null);
+            if (canRun && (chosen == null || isUsual)) {
                 chosen = name;
             }
         }
@@ -121,16 +123,31 @@ public final class GridfuzzHarness {
         return found;
     }
 
+    /** One that takes nothing, or for an inner class just the outer instance; or null. */
+    private static Constructor<?> constructor(Class<?> type) {
+        Class<?> outer = Modifier.isStatic(type.getModifiers()) ? null : type.getDeclaringClass();
+        if (Modifier.isAbstract(type.getModifiers()) || (outer != null && constructor(outer) == null)) {
+            return null;
+        }
+        try {
+            return outer == null ? type.getDeclaredConstructor() : type.getDeclaredConstructor(outer);
+        } catch (NoSuchMethodException absent) {
+            return null;
+        }
+    }
+
+    private static Object instantiate(Class<?> type) throws ReflectiveOperationException {
+        Constructor<?> constructor = constructor(type);
+        constructor.setAccessible(true);
+        boolean isInner = constructor.getParameterCount() == 1;
+        return isInner ? constructor.newInstance(instantiate(type.getDeclaringClass())) : constructor.newInstance();
+    }
+
     private static void runCase(ClassLoader loader, String className, String[] args) throws Exception {
         Class<?> type = Class.forName(className, true, loader);
         Method method = entryMethod(type);
         method.setAccessible(true);
-        Object instance = null;
-        if (!Modifier.isStatic(method.getModifiers())) {
-            Constructor<?> constructor = type.getDeclaredConstructor();
-            constructor.setAccessible(true);
-            instance = constructor.newInstance();
-        }
+        Object instance = Modifier.isStatic(method.getModifiers()) ? null : instantiate(type);
         if (!isFunction) {
             method.invoke(instance, (Object) args);
             return;

@@ -10,6 +10,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+pid_t __fork(void);
+#define fork __fork
+#endif
+
 enum { REQUESTS = 5, REPLIES = 6 };
 
 #ifdef __APPLE__

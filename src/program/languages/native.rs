@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 use crate::judge::Style;
 use crate::program::build::{Build, Executable, Shapes, args};
+use crate::program::source::has;
 
 pub(super) const READS_INPUT: &str = r"\b(cin|stdin|scanf|scanf_s|getchar|getchar_unlocked|gets|read|mmap|register(TestlibCmd|Validation))\b|\bargv\s*\[\s*\d";
 
@@ -47,6 +48,12 @@ impl Toolchain {
             Ok(_) => Ok(Executable::new(binary, style)),
             Err(Error::Input(words)) if words.contains("undefined reference to `main'") => {
                 Err(build.nothing_to_run(shapes))
+            }
+            // An unclosed brace swallows the harness. Alone, the source is blamed at its own line.
+            Err(Error::Input(words)) if has(&words, r"harness\.\w+:\d+:\d+: error") => {
+                let alone = args!["-w", "-fsyntax-only", "-idirafter", build.source.folder(), copy];
+                build.compile(&self.compiler, &alone, &self.dialects, &copy)?;
+                Err(Error::Input(words))
             }
             Err(error) => Err(error),
         }

@@ -2,6 +2,7 @@
 
 use super::Language;
 use crate::error::Result;
+use crate::judge::Style;
 use crate::program::build::{Build, Executable, Shapes, args, find_tool, style_argument};
 use crate::program::limits::Runtime;
 
@@ -38,6 +39,9 @@ fn build(build: &Build) -> Result<Executable> {
     let options = args![compiler, style_argument(style), copy, source.path, compiled];
     let interpreter = build.compile(&python, &options, &[], &copy)?;
     build.check_script(&code, &SHAPES)?;
+    if style == Style::Stdin && only_defines(&code) {
+        return Err(build.nothing_to_run(&SHAPES));
+    }
     Ok(Executable {
         args: args![harness, style_argument(style), compiled, source.absolute_path],
         // A fixed hash seed makes a failure that depends on the order of a set repeat.
@@ -48,4 +52,13 @@ fn build(build: &Build) -> Result<Executable> {
         ],
         ..Executable::new(interpreter.lines().last().map_or(python, Into::into), style)
     })
+}
+
+/// Whether nothing at the top level does any work, as when the function has another name.
+fn only_defines(code: &str) -> bool {
+    let is_idle = |line: &str| {
+        let starts = [" ", "\t", "def ", "import ", "from "];
+        line.is_empty() || (starts.iter().any(|it| line.starts_with(it)) && !line.contains(';'))
+    };
+    code.lines().all(is_idle)
 }
