@@ -78,16 +78,18 @@ fn wanted(puzzle: &Puzzle) -> Vec<(&'static str, &'static str, Recipe)> {
         wanted.push((family.name, family.about, recipe(family, Size::new(9, 13), 0)));
     }
     let uniform = &puzzle.families[1];
-    wanted.push((
-        "widest",
-        "the fewest rows and the most columns",
-        recipe(uniform, Size::new(1, most.cols), 0),
-    ));
-    wanted.push((
-        "tallest",
-        "the most rows and the fewest columns",
-        recipe(uniform, Size::new(most.rows, 1), 0),
-    ));
+    if !rules.square {
+        wanted.push((
+            "widest",
+            "the fewest rows and the most columns",
+            recipe(uniform, Size::new(1, most.cols), 0),
+        ));
+        wanted.push((
+            "tallest",
+            "the most rows and the fewest columns",
+            recipe(uniform, Size::new(most.rows, 1), 0),
+        ));
+    }
     wanted.push(("largest", "the largest size, at random", recipe(random, most, 0)));
     for family in puzzle.families.iter().filter(|family| family.extreme) {
         wanted

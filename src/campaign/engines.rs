@@ -40,6 +40,7 @@ impl Engines {
             family_cases: 256,
             family_cells: 400_000,
             rounds: 3,
+            pace: 200_000.0,
             batch: 64,
             shrink: ShrinkBudget {
                 runs: 20_000,

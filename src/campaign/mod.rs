@@ -155,10 +155,17 @@ impl Campaign {
         if cases == rejected {
             warnings.push("no case was run".into());
         }
+        let (tried, largest) = (plan.tried(cases), plan.largest());
+        let fell_short = self.exhaustive.is_none() && tried.largest != Some(largest);
         Ok(Report {
             cases,
             elapsed: start.elapsed(),
-            tried: Tried { uncompared, rejected, ..plan.tried(cases) },
+            tried: Tried {
+                uncompared,
+                rejected,
+                unreached: fell_short.then_some(largest),
+                ..tried
+            },
             warnings,
             counterexample,
             ..Report::new(puzzle, self.seed)

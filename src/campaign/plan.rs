@@ -83,8 +83,17 @@ impl Campaign {
             )));
         }
         let largest = if effort.may_grow { asked } else { effort.bounds.clamp(asked) };
+        let side = largest.rows.min(largest.cols);
+        let largest = if puzzle.rules.square { Size::new(side, side) } else { largest };
         puzzle.has_grids_of(largest)?;
         Ok(Bounds::between(smallest, largest))
+    }
+
+    /// How many cases the budget is likely to last for. A short campaign takes short steps, so that
+    /// it still reaches the largest size.
+    fn expected_cases(&self, effort: &Effort) -> u64 {
+        let in_time = self.time.map(|time| (time.as_secs_f64() * effort.pace) as u64);
+        self.cases.into_iter().chain(in_time).min().unwrap_or(u64::MAX)
     }
 }
 
@@ -115,7 +124,7 @@ impl<'a> Plan<'a> {
             numbered: 0,
             bounds,
         };
-        plan.lay_out_round(effort, campaign.cases);
+        plan.lay_out_round(effort, campaign.expected_cases(effort));
         plan.numbered = match (campaign.exhaustive, budget, campaign.time) {
             (Some(_), ..) => plan.first_recipe().min(budget.unwrap_or(u64::MAX)),
             (None, Some(cases), _) => cases,
@@ -125,11 +134,10 @@ impl<'a> Plan<'a> {
         Ok(plan)
     }
 
-    fn lay_out_round(&mut self, effort: &Effort, cases: Option<u64>) {
+    fn lay_out_round(&mut self, effort: &Effort, cases: u64) {
         let ladder = Rung::ladder(&self.puzzle.rules, &self.bounds);
         let families = self.puzzle.families.len() as u64;
-        // A short campaign takes short steps, so that it still reaches the largest size.
-        let most = cases.map_or(u64::MAX, |cases| cases / 2 / families / ladder.len() as u64);
+        let most = cases / 2 / families / ladder.len() as u64;
         for rung in ladder {
             let cells = rung.typical_cells(&self.bounds);
             let share = (effort.family_cells / cells) as u64;
@@ -145,6 +153,10 @@ impl<'a> Plan<'a> {
 
     fn first_recipe(&self) -> u64 {
         self.samples.len() as u64 + self.tiny.count
+    }
+
+    pub fn largest(&self) -> Size {
+        self.bounds.largest()
     }
 
     pub fn length(&self) -> u64 {
@@ -289,7 +301,7 @@ fn tiny_grids<'a>(
     bounds: &Bounds,
 ) -> Result<Tiny<'a>> {
     let Some(cells) = campaign.exhaustive else {
-        let most = effort.tiny_grids.min(campaign.cases.map_or(u64::MAX, |cases| cases / 4));
+        let most = effort.tiny_grids.min(campaign.expected_cases(effort) / 4);
         return Ok(Tiny::new(&puzzle.rules, bounds, usize::MAX, most));
     };
     let tiny = Tiny::new(&puzzle.rules, bounds, cells, 10_u64.pow(12));

@@ -37,6 +37,8 @@ pub(crate) struct Tried {
     pub generated: u64,
     pub families: usize,
     pub largest: Option<Size>,
+    /// The largest size, if the budget ended before it.
+    pub unreached: Option<Size>,
     pub uncompared: u64,
     pub rejected: u64,
 }
@@ -179,13 +181,18 @@ impl Tried {
         let largest = self.largest.unwrap_or(Size::new(0, 0));
         let families = if self.families == 1 { "family" } else { "families" };
         let generated = count(self.generated, "grid");
+        // Of grids that were never compared, nothing is known to have passed.
+        let (passed, proved) = match self.rejected + self.uncompared {
+            0 => ("passed", "proved"),
+            _ => ("tried", "tried"),
+        };
         let lines = [
-            (self.stored, "passed", count(self.stored, "stored case")),
-            (self.samples, "passed", count(self.samples, "sample")),
-            (self.tiny, if self.proved_cells.is_some() { "proved" } else { "passed" }, tiny),
+            (self.stored, passed, count(self.stored, "stored case")),
+            (self.samples, passed, count(self.samples, "sample")),
+            (self.tiny, if self.proved_cells.is_some() { proved } else { passed }, tiny),
             (
                 self.generated,
-                "passed",
+                passed,
                 format!("{generated} from {} {families}, up to {largest}", self.families),
             ),
             (
@@ -199,10 +206,13 @@ impl Tried {
                 format!("{} of these, which the validator turned down", grouped(self.rejected)),
             ),
         ];
+        let unreached =
+            self.unreached.map(|size| line("untried", format!("{size}: the budget ended first")));
         lines
             .iter()
             .filter(|(cases, ..)| *cases > 0)
             .map(|(_, label, text)| line(label, text))
+            .chain(unreached)
             .collect()
     }
 }

@@ -61,6 +61,9 @@ pub(crate) struct Effort {
     pub family_cells: usize,
     /// How often the fixed plan climbs from small sizes to the largest.
     pub rounds: u64,
+    /// About how many cases run in a second. A guess, since a measurement would make the cases
+    /// depend on the machine.
+    pub pace: f64,
     /// The most cases that a worker takes at once.
     pub batch: u64,
     pub shrink: ShrinkBudget,

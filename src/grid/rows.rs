@@ -187,6 +187,10 @@ impl<'a> Rows<'a> {
             let cause = "this could be one row or several: put each row on a line of its own";
             return fail(Place { column: 1, ..self.last_cell }, cause);
         }
+        if self.rules.square && self.finished != cols {
+            let size = Size::new(self.finished, cols);
+            return fail(self.last_cell, format!("the grid is {size}, but must be square"));
+        }
         if let Some(place) = self.first_down {
             return off_the_map(place, 'D');
         }

@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::generate::{self, Family};
 use crate::grid::{Grid, MAX_CELLS, Size};
 use crate::rules::{Bounds, Rules};
+use crate::words::count;
 
 /// A grid puzzle, with a naive solver and the fast ones that must agree with it.
 ///
@@ -169,12 +170,13 @@ impl Puzzle {
 
     /// Refuses a size at which the puzzle has no grid.
     pub(crate) fn has_grids_of(&self, size: Size) -> Result<()> {
-        let fewest = self.rules.fewest_cells();
-        if size.cells() >= fewest {
+        if self.rules.allows(size) {
             return Ok(());
         }
+        let fewest = count(self.rules.fewest_cells(), "cell");
+        let kind = if self.rules.square { "square size" } else { "size" };
         Err(Error::Input(format!(
-            "{} has no {size} grid: its families have every size of {fewest} cells or more",
+            "{} has no {size} grid: its families have every {kind} of {fewest} or more",
             self.name
         )))
     }

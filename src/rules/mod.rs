@@ -20,6 +20,8 @@ pub(crate) struct Rules {
     exactly: Vec<(u8, usize)>,
     /// The cells are `Direction` letters, and none points off the map.
     arrows: bool,
+    /// Every grid has as many rows as columns.
+    pub square: bool,
     /// The judge's limits.
     pub limits: Bounds,
     pub layout: Layout,
@@ -62,6 +64,7 @@ impl Rules {
             free: alphabet.to_vec(),
             exactly: Vec::new(),
             arrows: false,
+            square: false,
             limits,
             layout: Layout::default(),
         }
@@ -100,7 +103,11 @@ impl Rules {
         self.exactly.iter().any(|&(marker, _)| marker == cell)
     }
 
-    /// Every size with at least this many cells has a legal grid.
+    /// Whether there is a legal grid of this size, whatever the judge's limits.
+    pub fn allows(&self, size: Size) -> bool {
+        size.cells() >= self.fewest_cells() && (!self.square || size.rows == size.cols)
+    }
+
     pub fn fewest_cells(&self) -> usize {
         let markers = self.exactly.iter().fold(0_usize, |sum, &(_, n)| sum.saturating_add(n));
         markers.max(if self.arrows { 2 } else { 1 })
@@ -124,6 +131,8 @@ impl Rules {
             ("exactly", "at least one letter must be left free to fill the grid".into())
         } else if let Some((field, _)) = bad_range {
             (field, format!("{field} must run from a least of 1 or more up to a most"))
+        } else if self.square && self.limits.rows != self.limits.cols {
+            ("cols", "square grids need the same range for rows and cols".into())
         } else if let Err(cause) = Size::checked(largest.rows, largest.cols) {
             ("rows", cause)
         } else if largest.cells() < self.fewest_cells() {
@@ -140,6 +149,10 @@ impl Rules {
     /// The legal size nearest to `size`. `bounds` must hold one.
     pub fn fit(&self, size: Size, bounds: &Bounds) -> Size {
         let (size, needed) = (bounds.clamp(size), self.fewest_cells());
+        if self.square {
+            let side = size.rows.min(size.cols).max((needed - 1).isqrt() + 1);
+            return bounds.clamp(Size::new(side, side));
+        }
         let size = bounds.clamp(Size::new(size.rows, size.cols.max(needed.div_ceil(size.rows))));
         bounds.clamp(Size::new(size.rows.max(needed.div_ceil(size.cols)), size.cols))
     }

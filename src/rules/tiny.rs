@@ -23,7 +23,7 @@ impl<'a> Tiny<'a> {
             let sizes = (1..=cells)
                 .map(|rows| Size::new(rows, cells / rows))
                 .filter(|&size| size.cells() == cells && bounds.contains(size))
-                .filter(|_| cells >= rules.fewest_cells());
+                .filter(|&size| rules.allows(size));
             let added = sizes.clone().fold(0_u64, |sum, size| sum.saturating_add(tiny.of(size)));
             if tiny.count.saturating_add(added) > most_grids {
                 break;

@@ -36,6 +36,8 @@ struct Spec {
     cols: Spanned<Vec<usize>>,
     exactly: Option<BTreeMap<Spanned<String>, usize>>,
     #[serde(default)]
+    square: bool,
+    #[serde(default)]
     header: Header,
     separator: Option<Spanned<String>>,
     reference: Spanned<PathBuf>,
@@ -82,9 +84,12 @@ pub(crate) fn read(path: &Path) -> Result<Problem> {
 impl Spec {
     fn problem(&self, path: &Path) -> Result<Problem, Mistake> {
         let name = self.name.get_ref();
-        let is_plain = |letter: char| letter.is_alphanumeric() || "-_ ".contains(letter);
+        let is_plain = |letter: char| {
+            !letter.is_control() && (!letter.is_ascii_punctuation() || "-_".contains(letter))
+        };
         if name.trim().is_empty() || name.len() > 100 || !name.chars().all(is_plain) {
-            let cause = "the name is also a folder's: up to 100 letters, digits, spaces, - and _";
+            let cause =
+                "the name is also a folder's: up to 100 bytes, with no punctuation but - and _";
             return Err((self.name.span(), cause.into()));
         }
         let rules = self.rules()?;
@@ -125,6 +130,7 @@ impl Spec {
         let mut rules = Rules::new(self.alphabet.get_ref().as_bytes(), limits);
         let separator = self.separator.as_ref().map(|it| it.get_ref().clone()).unwrap_or_default();
         rules.layout = Layout { header: self.header, separator };
+        rules.square = self.square;
         let mut last_marker = None;
         for (letter, &times) in self.exactly.iter().flatten() {
             match letter.get_ref().as_bytes() {

@@ -7,7 +7,6 @@ use crate::generate::Recipe;
 use crate::grid::Grid;
 use crate::program::Program;
 use crate::rules::Rules;
-use crate::verdict::Verdict;
 use crate::words::excerpt;
 
 const SEEDS_TRIED: u64 = 64;
@@ -23,16 +22,20 @@ impl Validator {
         self.0.is_some()
     }
 
-    /// Why the grid is turned down, if it is. A failed assertion turns it down too.
+    /// Why the grid is turned down, if it is. A failed assertion turns it down too, but any
+    /// other crash may be a slip that would hide grids from the solution.
     pub fn objection(&self, rules: &Rules, grid: &Grid) -> Result<Option<String>> {
         let Some(program) = &self.0 else { return Ok(None) };
         let run = program.run_tool(&[], rules.layout.text(grid).as_bytes())?;
         let words = match run.fault {
             None if run.code == Some(0) => return Ok(None),
             None => run.stderr + &run.stdout,
-            Some(fault) if fault.verdict == Verdict::Crash => fault.cause,
+            Some(fault) if fault.cause.to_lowercase().contains("assertion") => fault.cause,
             Some(fault) => {
-                return Err(Error::Workbench(format!("the validator failed: {}", fault.cause)));
+                return Err(Error::Workbench(format!(
+                    "the validator failed: {}\nto turn a grid down, exit with a code other than 0",
+                    fault.cause
+                )));
             }
         };
         Ok(Some(format!("the validator turns the grid down: {}", excerpt(&words))))

@@ -78,8 +78,10 @@ impl<'a> Solution<'a> {
 
     fn complete_agreement(&self, campaign: &Campaign, report: &mut Report) -> Result<()> {
         if report.cases > 0 && report.cases == report.tried.rejected + report.tried.uncompared {
-            let cause =
-                "the validator turned every grid down, or the reference was too slow for it";
+            let cause = match report.tried.uncompared {
+                0 => "the validator turned every grid down",
+                _ => "the reference was too slow for every grid that it was given",
+            };
             return Err(Error::Workbench(format!("no case could be compared: {cause}")));
         }
         // A warm worker's time and memory are not what the judge would see.
@@ -197,6 +199,7 @@ impl Subject for Solution<'_> {
             family_cases: if is_quick { 32 } else { 8 },
             family_cells: 60_000,
             rounds: 1,
+            pace: if is_quick { 50.0 } else { 10.0 },
             batch: 1,
             shrink: ShrinkBudget {
                 runs: 3000,

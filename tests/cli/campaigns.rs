@@ -103,3 +103,12 @@ fn shards_share_one_store_under_gnu_parallel() {
         );
     }
 }
+
+#[test]
+fn a_small_budget_is_not_spent_on_tiny_grids_and_says_what_it_left() {
+    let desk = Desk::new();
+    let report = desk.run("check piper --time 0.02 --json").exits(0).json();
+    assert!(report["tried"]["tiny"].as_u64() <= Some(1000), "{report}");
+    desk.run("check piper --cases 5").exits(0).says("untried   1000x1000");
+    assert!(!desk.run("check piper --max-size 9x9").exits(0).out.contains("untried"));
+}

@@ -35,6 +35,15 @@ fn a_mistake_is_shown_at_its_line() {
 }
 
 #[test]
+fn a_name_may_be_in_any_script_but_not_a_path() {
+    let desk = walls("", "");
+    let spec = desk.read("p/walls.toml");
+    for (name, code) in [("미로 2", 0), ("cafe\u{301}", 0), ("../walls", 2), (" ", 2)] {
+        desk.write("p/walls.toml", spec.replace("walls", name)).run("gen p/walls.toml").exits(code);
+    }
+}
+
+#[test]
 fn every_family_honours_the_spec() {
     let desk = walls("exactly = { '#' = 3 }\nheader = 'cols rows'\nseparator = ','", "");
     for family in desk.run("list p/walls.toml --json").json()[0]["families"].as_array().unwrap() {
@@ -97,10 +106,26 @@ fn a_validator_keeps_grids_from_the_solution() {
             .exits(0)
             .says("the validator turned down");
         desk.write("g", "..\n").run("validate p/walls.toml g").exits(2).says("no wall");
+        desk.run("solve p/walls.toml g").exits(2).says("no wall");
         assert!(desk.run("gen p/walls.toml --family constant --seed 0").out.contains('#'));
         desk.write("p/valid.py", "import sys\nsys.exit(len(input()))");
         desk.run("stress p/walls.toml right.py --cases 5")
             .exits(3)
-            .says("no case could be compared");
+            .says("the validator turned every grid down");
+        desk.write("p/valid.py", format!("{COUNT}assert '#' in cells\nif len(cells) > 2: typo"));
+        desk.run("stress p/walls.toml right.py --cases 60").exits(3).says("NameError");
+    }
+}
+
+#[test]
+fn a_square_puzzle_gets_only_square_grids_and_shrinks_to_one() {
+    let desk = walls("square = true\nexactly = { '#' = 2 }", "");
+    desk.run("gen p/walls.toml --size 2x3").exits(2).says("every square size of 2 cells");
+    desk.write("g", "#.#\n...\n").run("validate p/walls.toml g").exits(2).says("must be square");
+    if have(&["python3"]) {
+        let wrong =
+            "rows, cols = map(int, input().split())\nassert rows == cols\nprint(2 + rows // 11)";
+        let stress = "stress p/walls.toml a.py --cases 200 --max-size 20x30 --seed 1";
+        desk.write("a.py", wrong).run(stress).exits(1).says("wrong-answer").says("\n11 11\n");
     }
 }

@@ -87,10 +87,7 @@ impl Shrinker<'_> {
     /// The gate. Markers that the candidate lost go on the cells from index `markers_at` on.
     fn attempt(&mut self, candidate: Grid, markers_at: usize) -> Result<bool> {
         let size = candidate.size();
-        if self.is_spent()
-            || !self.bounds.contains(size)
-            || size.cells() < self.rules.fewest_cells()
-        {
+        if self.is_spent() || !self.bounds.contains(size) || !self.rules.allows(size) {
             return Ok(false);
         }
         self.budget.cells = self.budget.cells.saturating_sub(size.cells());

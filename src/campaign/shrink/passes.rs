@@ -7,8 +7,8 @@ use crate::error::Result;
 use crate::generate::{Recipe, VARIANTS};
 use crate::grid::{Grid, Size};
 
-pub(super) const ALL: [fn(&mut Shrinker) -> Result<()>; 5] =
-    [crop_edges, drop_lines, crop_around_markers, blank_runs, simplify_cells];
+pub(super) const ALL: [fn(&mut Shrinker) -> Result<()>; 6] =
+    [crop_edges, drop_lines, drop_crosses, crop_around_markers, blank_runs, simplify_cells];
 
 #[derive(Clone, Copy)]
 enum Axis {
@@ -123,6 +123,33 @@ fn drop_lines(shrinker: &mut Shrinker) -> Result<()> {
                     start += step;
                 }
             }
+        }
+    }
+    Ok(())
+}
+
+/// A grid that must stay square loses rows and columns together.
+fn drop_crosses(shrinker: &mut Shrinker) -> Result<()> {
+    const MOST_PLACES: usize = 8;
+    let drop_one = |shrinker: &mut Shrinker, step: usize| {
+        let grid = shrinker.grid().clone();
+        let side = grid.rows().saturating_sub(step);
+        let places = || (0..side).step_by(step.max(side / MOST_PLACES)).chain([side]);
+        for (top, left) in places().flat_map(|top| places().map(move |left| (top, left))) {
+            let old = |line: usize, cut: usize| if line < cut { line } else { line + step };
+            let cell = |row, col| grid[(old(row, top), old(col, left))];
+            if side > 0
+                && !shrinker.is_spent()
+                && shrinker.attempt(Grid::from_fn(side, side, cell), 0)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    };
+    if shrinker.rules.square {
+        for step in steps(shrinker.grid().rows()) {
+            while drop_one(shrinker, step)? {}
         }
     }
     Ok(())

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::{STANDARD_INPUT, name_of, read_grid};
 use crate::cli::{Outcome, output};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::problem::Problem;
 
 #[derive(clap::Args)]
@@ -23,9 +23,12 @@ pub(in crate::cli) fn run(args: Args) -> Result<Outcome> {
         Some(name) => problem.puzzle.find_engine(name)?,
         None => problem.puzzle.fastest(),
     };
-    let tools = problem.tools()?;
+    let (tools, validator) = (problem.tools()?, problem.validator()?);
     for file in &args.files {
         let grid = read_grid(file, &problem)?;
+        if let Some(cause) = validator.objection(&problem.puzzle.rules, &grid)? {
+            return Err(Error::Input(format!("{}:1:1: {cause}", name_of(file))));
+        }
         let answer = match &tools {
             Some(tools) => Ok(tools.patient_answer(&problem.puzzle, &grid)?),
             None => engine.solve(&grid),
