@@ -5,6 +5,8 @@ mod packed;
 mod plain;
 mod probe;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod tuned;
 mod walk;
 
@@ -19,6 +21,7 @@ pub(super) fn all() -> Vec<Engine> {
     let engines: &[Option<Engine>] = &[
         Some(("plain", |grid| plain::solve(grid).into())),
         Some(("packed", |grid| packed::solve(grid).into())),
+        Some(("walk", |grid| tuned::solve_by_walking(grid).into())),
         tuned_on::<bits::Portable>("portable"),
         #[cfg(target_arch = "x86_64")]
         tuned_on::<bits::Avx2>("avx2"),

@@ -75,3 +75,11 @@ fn trim(edges: &mut Edges, worthwhile: usize) -> usize {
     }
     corners
 }
+
+/// Finishes every map by walking. [`solve`] does so on too few to keep that path under test.
+pub(super) fn solve_by_walking(grid: &Grid) -> usize {
+    let (mut edges, pairs) = Edges::without_pairs(crate::bits::Portable, grid);
+    let short_cycles = pairs + edges.cut_squares();
+    edges.recount_corners();
+    short_cycles + walk::count_long_cycles(grid, edges.into_corners().words())
+}
