@@ -1,4 +1,4 @@
-//! A benchmark on disk. Only ratios are compared, since times belong to one machine on one day.
+//! A benchmark on disk. Ratios are what is compared, since times belong to one machine on one day.
 
 use std::fs::File;
 use std::io::BufReader;
@@ -44,20 +44,25 @@ impl Saved {
         }
     }
 
-    /// The saved ratio for the same engine on the same grids.
-    pub fn ratio(&self, row: &Row) -> Option<f64> {
+    /// The saved row for the same engine on the same grids.
+    pub fn before(&self, row: &Row) -> Option<&Row> {
         fn key(row: &Row) -> impl PartialEq {
             (&row.puzzle, &row.family, &row.size, &row.seeds, &row.engine)
         }
-        self.rows.iter().find(|saved| key(saved) == key(row)).map(|saved| saved.ratio)
+        self.rows.iter().find(|saved| key(saved) == key(row))
     }
 
-    /// A line about the row, if it is slower than it was by more than `percent`.
+    /// A line about the row, if its ratio has fallen by more than `percent`. Its own time must have
+    /// risen a little too: otherwise it is the plain solver that was disturbed in the saved run.
     pub fn slowdown(&self, row: &Row, percent: u16) -> Option<String> {
-        let Row { puzzle, family, engine, ratio, .. } = row;
-        let before =
-            self.ratio(row).filter(|before| before / ratio > 1.0 + f64::from(percent) / 100.0)?;
-        Some(format!("slower: {puzzle} {family}, {engine}: {before:.2}× before, {ratio:.2}× now\n"))
+        let Row { puzzle, family, engine, ratio, ns_per_cell, .. } = row;
+        let (before, tolerance) = (self.before(row)?, f64::from(percent) / 100.0);
+        let is_slower = before.ratio / ratio > 1.0 + tolerance
+            && ns_per_cell / before.ns_per_cell > 1.0 + tolerance / 3.0;
+        let before = before.ratio;
+        is_slower.then(|| {
+            format!("slower: {puzzle} {family}, {engine}: {before:.2}× before, {ratio:.2}× now\n")
+        })
     }
 }
 
@@ -74,10 +79,11 @@ mod tests {
         assert_eq!(before.ratio, 1000.0);
         assert_eq!(saved.slowdown(&now(780.0, 1e6), 30), None);
         assert_eq!(saved.slowdown(&now(5000.0, 1e6), 30), None);
+        assert_eq!(saved.slowdown(&now(500.0, 0.0021), 30), None);
         assert_eq!(
-            saved.slowdown(&now(760.0, 0.0), 30).unwrap(),
+            saved.slowdown(&now(760.0, 0.0023), 30).unwrap(),
             "slower: piper snake, packed: 1000.00× before, 760.00× now\n"
         );
-        assert_eq!(saved.ratio(&Row { size: "2x2".into(), ..before.clone() }), None);
+        assert!(saved.before(&Row { size: "2x2".into(), ..before.clone() }).is_none());
     }
 }

@@ -96,9 +96,12 @@ fn the_worst_cases_fit_a_small_stack_and_three_bytes_a_cell() {
         ))
         .exits(0);
         let expected = desk.run(&format!("solve {puzzle} g --engine plain")).out;
-        for engine in ["", "--engine packed", "--engine portable"] {
-            let script =
-                format!("ulimit -s 256; ulimit -d {kib}; gridfuzz solve {puzzle} g {engine}");
+        let listed = desk.run(&format!("list {puzzle} --json")).json();
+        // All but the reference and the plain solver.
+        for engine in &listed[0]["engines"].as_array().unwrap()[2..] {
+            let script = format!(
+                "ulimit -s 256; ulimit -d {kib}; gridfuzz solve {puzzle} g --engine {engine}"
+            );
             assert_eq!(desk.shell(&script).exits(0).out, expected);
         }
     }

@@ -63,7 +63,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Outcome> {
         super::write_file(path, &Saved::text(&rows))?;
     }
     let Some(saved) = &saved else { return Ok(Outcome::Done) };
-    let compared = rows.iter().filter(|row| saved.ratio(row).is_some()).count();
+    let compared = rows.iter().filter(|row| saved.before(row).is_some()).count();
     if compared == 0 {
         return Err(Error::Input(
             "the saved run has none of these families, sizes and seeds".into(),
