@@ -58,10 +58,12 @@ fn folding_closes_a_long_loop() {
 #[test]
 fn only_a_turn_against_the_drift_is_a_corner() {
     let rules = Puzzle::built_in("piper").unwrap().rules;
-    let drift = Grid::from_rows(&["DLLLLLLL", "DLDLLLLL", "DLRRULLL", "RLLLLLLL"]).unwrap();
+    // Any arrow but `R` has at least four corners here.
+    let rows = ["DLLDLLDLLLLL", "DLLLLLLLLLLL", "DLDLLLDLLLLL", "DLRRULRRULLL", "RLLLLULLLULL"];
+    let drift = Grid::from_rows(&rows).unwrap();
     for orientation in (0..8).map(Orientation::nth) {
         let map = rules.oriented(drift.clone(), orientation);
         let mut edges = Edges::without_pairs(Portable, &map).0;
-        assert_eq!(edges.recount_corners(), 1, "{map}");
+        assert_eq!(edges.recount_corners(), 2, "{map}");
     }
 }
