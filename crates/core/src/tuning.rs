@@ -25,8 +25,9 @@ pub struct Tuning {
     pub family_cells: usize,
     /// How often the fixed plan goes from small sizes to the largest.
     pub rounds: u64,
-    /// The most cases that a job takes at once.
+    /// A job takes at most this many cases at once, and about this many values.
     pub batch: u64,
+    pub batch_values: usize,
     /// An input with more values gets a new process.
     pub warm_values: usize,
     /// What the coverage-guided search gets when the user sets no budget.
@@ -70,6 +71,7 @@ impl Tuning {
             family_cells: 400_000,
             rounds: 3,
             batch: 1024,
+            batch_values: 150_000,
             warm_values: usize::MAX,
             guided: SearchBudget { cases: 400_000, work: 1_000_000_000 },
             guided_values: 15_000,
@@ -99,6 +101,7 @@ impl Tuning {
             family_cells: 60_000,
             rounds: 1,
             batch: if is_quick && is_warm { 128 } else { 1 },
+            batch_values: 4096,
             warm_values: if is_warm { 20_000 } else { 0 },
             guided: SearchBudget { cases: 8000 / cost, work: 60_000_000 },
             guided_values: 30_000,

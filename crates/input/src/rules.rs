@@ -89,7 +89,8 @@ impl Rules {
 
     pub fn fewest_cells(&self) -> usize {
         let markers = self.exactly.iter().fold(0_usize, |sum, &(_, n)| sum.saturating_add(n));
-        markers.max(if self.letters_at((0, 0), Size::new(1, 1)).next().is_some() { 1 } else { 2 })
+        let stands_alone = |letter| self.pointing.is_none_or(|it| !it.barred.contains(letter));
+        markers.max(if self.free.iter().any(stands_alone) { 1 } else { 2 })
     }
 
     /// What is wrong with rules that a user stated, and the field that it is in.
@@ -132,6 +133,9 @@ impl Rules {
             let side = size.rows.min(size.cols).max((needed - 1).isqrt() + 1);
             return bounds.clamp(Size::new(side, side));
         }
+        if size.cells() >= needed {
+            return size;
+        }
         let size = bounds.clamp(Size::new(size.rows, size.cols.max(needed.div_ceil(size.rows))));
         bounds.clamp(Size::new(size.rows.max(needed.div_ceil(size.cols)), size.cols))
     }
@@ -148,9 +152,10 @@ impl Rules {
             let extra: Vec<usize> = memchr::memchr_iter(marker, cells).skip(wanted).collect();
             extra.into_iter().for_each(|at| cells[at] = self.free[0]);
         }
-        let mut at = from % cells.len();
+        let mut at = from;
         for &(marker, wanted) in &self.exactly {
             for _ in memchr::memchr_iter(marker, cells).count()..wanted {
+                at %= cells.len();
                 while self.is_marker(cells[at]) {
                     at = (at + 1) % cells.len();
                 }

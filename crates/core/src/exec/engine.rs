@@ -104,9 +104,13 @@ impl Engine {
         catching(|| (self.solver)(input, lap))?
     }
 
+    /// The same, for a caller that is already [`catching`] panics.
+    pub(super) fn call_bare(&self, input: &Input) -> Result<Box<dyn Returned>, Fault> {
+        (self.solver)(input, &mut || {})
+    }
+
     pub fn solve(&self, input: &Input) -> Result<Answer, Fault> {
-        let returned = self.call(input, &mut || {})?;
-        catching(|| Answer::of(returned))
+        catching(|| self.call_bare(input).map(Answer::of))?
     }
 
     pub(super) fn observe(&self, input: &Input) -> Observation {
@@ -136,6 +140,7 @@ impl Executor for Engine {
 }
 
 /// Runs some of the user's code, whose panic is a crash and is not printed.
+#[inline]
 pub fn catching<T>(task: impl FnOnce() -> T) -> Result<T, Fault> {
     record_panics_of_solvers();
     let was_solving = SOLVING.replace(true);
@@ -145,6 +150,7 @@ pub fn catching<T>(task: impl FnOnce() -> T) -> Result<T, Fault> {
 }
 
 /// Shrinking repeats a panic thousands of times, so a solver's are kept rather than printed.
+#[inline]
 pub(super) fn record_panics_of_solvers() {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {

@@ -1,6 +1,7 @@
 //! Runs the reference and the engines one after another in one process, and compares their answers
 //! there. So an answer need not be sent anywhere, and its own `==` can judge it.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use gridfuzz_input::Input;
@@ -28,18 +29,40 @@ pub struct Lineup {
     pub reports_counts: bool,
 }
 
-/// Is called with each solver's place among the engines, or `None` for the reference, and with the
-/// task of running that solver.
-pub type Around<'a> = &'a mut dyn FnMut(Option<usize>, &mut dyn FnMut());
+/// Where the solvers run. A solver is named by its place among the engines, or `None` for the
+/// reference.
+pub trait Venue {
+    fn host<T>(&self, engine: Option<usize>, solve: impl FnOnce() -> T) -> T;
+}
+
+struct InAWorker;
+
+impl Venue for InAWorker {
+    fn host<T>(&self, engine: Option<usize>, solve: impl FnOnce() -> T) -> T {
+        note_running(engine);
+        let answer = solve();
+        note_running(None);
+        answer
+    }
+}
 
 impl Lineup {
     /// The first solver's answer if all agree. A fault says which engine it is from.
-    pub fn run(&self, input: &Input, around: Around) -> Result<Option<Box<dyn Returned>>, Fault> {
-        let mut call = |solver: &Engine, engine: Option<usize>| {
-            let mut result = None;
-            around(engine, &mut || result = Some(solver.call(input, &mut || {})));
-            result.expect("`around` does its task").map_err(|fault| Fault { engine, ..fault })
+    pub fn run(&self, input: &Input, venue: &impl Venue) -> Result<Option<Box<dyn Returned>>, Fault> {
+        let running = Cell::new(None);
+        let call = |solver: &Engine, engine: Option<usize>| {
+            running.set(engine);
+            venue.host(engine, || solver.call_bare(input)).map_err(|fault| Fault { engine, ..fault })
         };
+        catching(|| self.compare(input, call))
+            .unwrap_or_else(|panic| Err(Fault { engine: running.get(), ..panic }))
+    }
+
+    fn compare(
+        &self,
+        input: &Input,
+        call: impl Fn(&Engine, Option<usize>) -> Result<Box<dyn Returned>, Fault>,
+    ) -> Result<Option<Box<dyn Returned>>, Fault> {
         let (mut counts, mut reference_counts) = (Counts::new(), Counts::new());
         let note = |counts: &mut Counts, site: usize, count| {
             counts.extend(self.reports_counts.then_some((site as u32, count)));
@@ -88,11 +111,7 @@ impl Lineup {
     /// As one engine, which a worker can run. Its answer only tells one case's from another's.
     pub fn into_engine(self, limits: Limits) -> Engine {
         Engine::staged("the solvers together", limits, move |input, _| {
-            let first = self.run(input, &mut |engine, solve| {
-                note_running(engine);
-                solve();
-                note_running(None);
-            })?;
+            let first = self.run(input, &InAWorker)?;
             Ok(Box::new(first.map_or_else(|| "".into(), |first| Answer::digest(&*first))))
         })
     }

@@ -27,7 +27,7 @@ pub use executor::{
 use gridfuzz_input::error::Error;
 pub use interrupt::is_interrupted;
 pub use kind::ExecutorKind;
-pub use lineup::{Lineup, Referee};
+pub use lineup::{Lineup, Referee, Venue};
 pub use threads::Threads;
 #[cfg(unix)]
 pub use worker::Workers;

@@ -20,7 +20,7 @@ use own_stack::OwnStack;
 use crate::campaign::Campaign;
 use crate::case::{Case, Origin};
 use crate::evaluator::Evaluator;
-use crate::exec::{Engine, ExecutorKind, Limits, Lineup, cannot};
+use crate::exec::{Engine, ExecutorKind, Limits, Lineup, Venue, cannot};
 use crate::puzzle::{AnyPuzzle, Breach};
 use crate::report::Report;
 use crate::run::Progress;
@@ -148,14 +148,7 @@ impl Target {
 
     fn failure_on(&self, input: &Input) -> Option<String> {
         let puzzle = &self.decoder.puzzle;
-        let mut around = |engine: Option<usize>, solve: &mut dyn FnMut()| {
-            #[cfg(unix)]
-            self.watched.iter().for_each(|watched| watched.note_running(engine));
-            self.stacks[engine.map_or(0, |nth| nth + 1)].run(solve);
-            #[cfg(unix)]
-            self.watched.iter().for_each(|watched| watched.note_running(None));
-        };
-        if let Err(fault) = self.lineup.run(input, &mut around) {
+        if let Err(fault) = self.lineup.run(input, self) {
             let culprit =
                 fault.engine.map_or("the reference", |nth| &self.lineup.engines[nth].name);
             return Some(
@@ -167,7 +160,7 @@ impl Target {
         let drawn = choices.below(self.laws.len() * puzzle.cases_for_a_law);
         let (laws, mut how) = (self.laws.iter().enumerate(), None);
         for (_, laws) in laws.filter(|&(nth, _)| nth == drawn || puzzle.cases_for_a_law == 1) {
-            around(None, &mut || {
+            self.host(None, || {
                 let breach =
                     laws.solve(input).ok().and_then(|it| Breach::read(&it, &*puzzle.domain));
                 how = how.take().or(breach.map(|breach| format!("{} {}", laws.name, breach.how)));
@@ -187,6 +180,17 @@ impl Target {
         let bytes =
             mutate::spliced(&self.decoder, [one, other], out.len(), &mut Choices::new(seed.into()));
         overwrite(out, &bytes, out.len())
+    }
+}
+
+impl Venue for Target {
+    fn host<T>(&self, engine: Option<usize>, solve: impl FnOnce() -> T) -> T {
+        #[cfg(unix)]
+        self.watched.iter().for_each(|watched| watched.note_running(engine));
+        let answer = self.stacks[engine.map_or(0, |nth| nth + 1)].run(solve);
+        #[cfg(unix)]
+        self.watched.iter().for_each(|watched| watched.note_running(None));
+        answer
     }
 }
 

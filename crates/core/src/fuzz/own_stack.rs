@@ -15,14 +15,14 @@ impl OwnStack {
         Ok(OwnStack(DefaultStack::new(limits.stack_bytes())?.into()))
     }
 
-    pub fn run(&self, task: &mut dyn FnMut()) {
+    pub fn run<T>(&self, task: impl FnOnce() -> T) -> T {
         // The fuzzer sets its handlers after the target is made, and before it calls it.
         #[cfg(unix)]
         {
             static HANDLERS: std::sync::Once = std::sync::Once::new();
             HANDLERS.call_once(handle_faults_on_a_spare_stack);
         }
-        corosensei::on_stack(&mut *lock(&self.0), task);
+        corosensei::on_stack(&mut *lock(&self.0), task)
     }
 }
 

@@ -1,9 +1,9 @@
 //! Counts the cases that have run, by their origin and their outcome.
 
-use std::collections::BTreeSet;
 use std::ops::{Add, AddAssign};
 
 use gridfuzz_input::Size;
+use gridfuzz_input::generate::Family;
 
 use crate::case::{Case, Origin};
 use crate::evaluator::Outcome;
@@ -40,7 +40,7 @@ pub struct CaseCounts {
     pub(super) left_out: u64,
     /// Whether any case has failed.
     pub has_failed: bool,
-    pub families: BTreeSet<&'static str>,
+    pub families: Vec<&'static Family>,
     /// The size with the most cells that a family's input had.
     pub largest: Option<Size>,
 }
@@ -65,7 +65,7 @@ impl CaseCounts {
         if let (Origin::Recipe(recipe) | Origin::Frontier(recipe), false) =
             (&case.origin, is_rejected)
         {
-            self.families.insert(recipe.family.name);
+            self.note_family(recipe.family);
             self.note_size(Some(recipe.size));
         }
     }
@@ -73,6 +73,12 @@ impl CaseCounts {
     /// Counts a case for which no legal input could be made.
     pub(super) fn record_unmade(&mut self) {
         self.generated = self.generated + Group { cases: 1, uncompared: 0, rejected: 1 };
+    }
+
+    fn note_family(&mut self, family: &'static Family) {
+        if !self.families.iter().any(|&known| std::ptr::eq(known, family)) {
+            self.families.push(family);
+        }
     }
 
     fn note_size(&mut self, size: Option<Size>) {
@@ -108,7 +114,7 @@ impl AddAssign for CaseCounts {
         self.maximized += other.maximized;
         self.left_out += other.left_out;
         self.has_failed |= other.has_failed;
-        self.families.extend(other.families);
+        other.families.into_iter().for_each(|family| self.note_family(family));
         self.note_size(other.largest);
     }
 }

@@ -11,8 +11,6 @@ use crate::case::Case;
 use crate::evaluator::{Evaluation, Observer, Outcome};
 use crate::exec::lock;
 
-/// About how many cells a job takes at once.
-const BATCH_CELLS: u64 = 32_768;
 /// A turn is divided into at least this many batches, so that several jobs can share it.
 const BATCHES_OF_A_TURN: u64 = 8;
 
@@ -117,7 +115,7 @@ impl Run<'_> {
     ) -> Result<Option<Finding>> {
         let index = |position: u64| indices.start + shard.first + position * shard.of;
         let (cases, most) = (shard.share(indices.end - indices.start), self.tuning.batch);
-        let by_size = BATCH_CELLS.min(32 * most) / sequence.cells() as u64;
+        let by_size = (self.tuning.batch_values / sequence.cells()) as u64;
         let batch = by_size
             .min(cases.div_ceil(BATCHES_OF_A_TURN))
             .min(sequence.most_in_a_batch())
@@ -133,7 +131,7 @@ impl Run<'_> {
             positions: 0..cases,
             jobs: self.settings.jobs,
             deadline: None,
-            batch: &|_| batch,
+            batch,
             progress: self.progress,
         };
         let (_, hit) = sweep.first(visit)?;
@@ -149,7 +147,7 @@ impl Run<'_> {
         job: usize,
     ) -> Result<(CaseCounts, Option<Finding>)> {
         let reference = self.evaluator.oracle.reference.as_ref().filter(|_| self.needs_answers);
-        let (mut cases, mut skipped_before) = (Vec::new(), vec![(0, 0)]);
+        let (mut cases, mut skipped_before) = (Vec::with_capacity(indices.size_hint().0), vec![(0, 0)]);
         for index in indices {
             let (unmade, left_out) = &mut skipped_before[cases.len()];
             match sequence.case(index)? {

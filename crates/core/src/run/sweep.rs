@@ -24,8 +24,8 @@ pub struct Sweep<'a> {
     pub positions: Range<u64>,
     pub jobs: usize,
     pub deadline: Option<Instant>,
-    /// How many positions a job takes when it starts at this one.
-    pub batch: &'a (dyn Fn(u64) -> u64 + Sync),
+    /// How many positions a job takes at once.
+    pub batch: u64,
     pub progress: &'a Progress,
 }
 
@@ -47,7 +47,7 @@ impl Sweep<'_> {
                 return None;
             }
             let start = *next;
-            *next = last.min(start + (self.batch)(start));
+            *next = last.min(start + self.batch);
             Some(start..*next)
         };
         let work = |job: usize| {
@@ -105,7 +105,7 @@ pub(crate) fn in_parallel<T: Sync, U: Send + Sync>(
         positions: 0..tasks.len() as u64,
         jobs,
         deadline,
-        batch: &|_| 1,
+        batch: 1,
         progress: &Progress::default(),
     };
     sweep.first(|Range { start, .. }, job| {

@@ -279,6 +279,8 @@ fn sizes_with(cells: usize, bounds: &Bounds) -> Vec<Size> {
 
 /// A size with exactly so many cells, or else with the next number of cells that a size has.
 pub(super) fn size_with(cells: usize, bounds: &Bounds, choices: &mut Choices) -> Size {
-    let mut sizes = (cells..=bounds.largest().cells()).map(|cells| sizes_with(cells, bounds));
-    sizes.find(|sizes| !sizes.is_empty()).map_or(bounds.largest(), |sizes| choices.pick(&sizes))
+    let shapes = (1..=cells.isqrt() + 1).map(|side| Size::new(side, cells.div_ceil(side)));
+    let sizes = shapes.flat_map(|size| [size, size.transposed()]).map(|it| bounds.clamp(it).cells());
+    let next = sizes.filter(|&other| other >= cells).min();
+    next.map_or(bounds.largest(), |cells| choices.pick(&sizes_with(cells, bounds)))
 }

@@ -77,14 +77,16 @@ fn passages(sketch: &mut Sketch, shape: Shape) -> Grid {
 }
 
 fn checkers(sketch: &mut Sketch) -> Grid {
-    let letters = two_letters(sketch);
-    Grid::from_fn(sketch.size.rows, sketch.size.cols, |row, col| letters[(row + col) % 2])
+    let [even, odd] = two_letters(sketch);
+    pattern::tiled(sketch.size, &Grid::from_cells(Size::new(2, 2), vec![even, odd, odd, even]))
 }
 
 fn slope(sketch: &mut Sketch) -> Grid {
     let (size, letters) = (sketch.size, sketch.rules.free());
     let band = if sketch.reversed { 1 } else { (size.rows + size.cols).div_ceil(letters.len()) };
-    Grid::from_fn(size.rows, size.cols, |row, col| letters[(row + col) / band % letters.len()])
+    let bands = letters.iter().cycle().flat_map(|&letter| std::iter::repeat_n(letter, band));
+    let diagonals: Vec<u8> = bands.take(size.rows + size.cols - 1).collect();
+    Grid::from_cells(size, diagonals.windows(size.cols).collect::<Vec<_>>().concat())
 }
 
 fn open_floor(sketch: &mut Sketch) -> Grid {
@@ -127,7 +129,7 @@ fn planted(sketch: &mut Sketch) -> Grid {
     let ((last_row, last_col), unique) = pieces[pieces.len() - 1];
     let mut grid = sketch.choices.pick::<Terrain>(&[pattern::uniform, pattern::constant])(sketch);
     let substitute = other_letter(sketch, unique);
-    grid.cells_mut().iter_mut().filter(|cell| **cell == unique).for_each(|it| *it = substitute);
+    grid.cells_mut().iter_mut().for_each(|it| *it = if *it == unique { substitute } else { *it });
     let room = Size::new(size.rows - last_row, size.cols - last_col);
     let (top, left) = match sketch.choices.one_in(2) {
         true => pattern::border_cell(room, &mut sketch.choices),
@@ -142,7 +144,8 @@ fn planted(sketch: &mut Sketch) -> Grid {
 fn nearly_sorted(sketch: &mut Sketch) -> Grid {
     let (cells, letters) = (sketch.size.cells(), sketch.rules.free());
     let band = cells.div_ceil(letters.len());
-    let mut sorted: Vec<u8> = (0..cells).map(|at| letters[at / band]).collect();
+    let mut sorted = vec![b' '; cells];
+    sorted.chunks_mut(band).zip(letters).for_each(|(run, &letter)| run.fill(letter));
     pattern::disturb(&mut sorted, &mut sketch.choices);
     Grid::from_cells(sketch.size, sorted)
 }
@@ -152,7 +155,7 @@ fn room(sketch: &mut Sketch) -> Grid {
     let deepest = sketch.choices.pick(&[size.rows / 8, size.rows / 2]);
     // The passage runs along the even rows, so a room that starts on one has a single door.
     let top = size.rows.saturating_sub(sketch.choices.between(2, deepest.max(3))) / 2 * 2;
-    grid.paste(&Grid::filled(Size::new(size.rows - top, size.cols), grid[(0, 0)]), (top, 0));
+    grid.fill(size, (top, 0), grid[(0, 0)]);
     grid
 }
 

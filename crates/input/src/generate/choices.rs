@@ -5,9 +5,11 @@ use rand::{Rng, SeedableRng};
 
 /// A named generator with its own range sampling, since `rand` may change both `StdRng` and its
 /// sampling from one version to the next.
+#[derive(Clone)]
 pub struct Choices(Xoshiro256PlusPlus);
 
 impl Choices {
+    #[inline]
     pub fn new(seed: u64) -> Choices {
         Choices(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
@@ -18,19 +20,23 @@ impl Choices {
     }
 
     /// One of the many independent streams that a seed stands for.
+    #[inline]
     pub fn stream(seed: u64, stream: u64) -> Choices {
         Choices::new(Choices::new(seed).bits() ^ Choices::new(!stream).bits())
     }
 
+    #[inline]
     pub fn bits(&mut self) -> u64 {
         self.0.next_u64()
     }
 
+    #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.bits()) * bound as u128) >> 64) as usize
     }
 
     /// Both ends included.
+    #[inline]
     pub fn between(&mut self, low: usize, high: usize) -> usize {
         low + self.below(high - low + 1)
     }
@@ -40,6 +46,7 @@ impl Choices {
         (self.bits() >> 11) as f64 / (1_u64 << 53) as f64
     }
 
+    #[inline]
     pub fn one_in(&mut self, cases: usize) -> bool {
         self.below(cases) == 0
     }
@@ -56,6 +63,16 @@ impl Choices {
             left -= usize::from(is_taken);
             is_taken
         }))
+    }
+
+    /// So many results of `draw`. The state stays in registers meanwhile, which halves the time.
+    #[inline]
+    pub(crate) fn bytes(&mut self, count: usize, draw: impl Fn(&mut Choices) -> u8) -> Vec<u8> {
+        let mut local = self.clone();
+        let mut bytes = vec![b' '; count];
+        bytes.iter_mut().for_each(|byte| *byte = draw(&mut local));
+        *self = local;
+        bytes
     }
 
     pub fn pick<T: Copy>(&mut self, options: &[T]) -> T {

@@ -13,21 +13,27 @@ pub(super) fn weighted<T: Copy>(choices: &mut Choices, options: &[(usize, T)]) -
 
 pub fn uniform(sketch: &mut Sketch) -> Grid {
     let letters = sketch.rules.free();
-    Grid::from_fn(sketch.size.rows, sketch.size.cols, |_, _| sketch.choices.pick(letters))
+    Grid::from_cells(sketch.size, sketch.choices.bytes(sketch.size.cells(), |it| it.pick(letters)))
 }
 
 /// Cells at random over a background, at the sketch's density.
 pub fn scattered(sketch: &mut Sketch, background: u8) -> Grid {
-    let mut others = sketch.rules.free().to_vec();
-    others.retain(|&letter| letter != background);
-    if others.is_empty() {
-        return Grid::filled(sketch.size, background);
-    }
-    let bound = 1000 * others.len();
-    Grid::from_fn(sketch.size.rows, sketch.size.cols, |_, _| {
-        let draw = sketch.choices.below(bound);
-        [background, others[draw / 1000]][usize::from(draw % 1000 < sketch.density)]
-    })
+    let (size, density, letters) = (sketch.size, sketch.density, sketch.rules.free());
+    let skipped = letters.iter().position(|&letter| letter == background);
+    let cells = match (letters.len() - usize::from(skipped.is_some()), skipped) {
+        (0, _) => return Grid::filled(size, background),
+        // One other letter is the usual case, and needs no division.
+        (1, Some(skipped)) => {
+            let both = [background, letters[1 - skipped]];
+            sketch.choices.bytes(size.cells(), |it| both[usize::from(it.below(1000) < density)])
+        }
+        (others, _) => sketch.choices.bytes(size.cells(), |choices| {
+            let draw = choices.below(1000 * others);
+            let nth = draw / 1000 + usize::from(draw / 1000 >= skipped.unwrap_or(others));
+            [background, letters[nth]][usize::from(draw % 1000 < density)]
+        }),
+    };
+    Grid::from_cells(size, cells)
 }
 
 /// Cells at random over a background of any letter.
@@ -47,10 +53,19 @@ pub fn constant(sketch: &mut Sketch) -> Grid {
 }
 
 pub fn tiled(size: Size, tile: &Grid) -> Grid {
-    let mut cells = Vec::with_capacity(size.cells());
-    for row in 0..size.rows {
-        cells.extend(tile.row(row % tile.rows()).iter().cycle().take(size.cols));
+    // Fills the rest of `cells` from its first `period`, doubling what is filled with each copy.
+    let repeat = |cells: &mut [u8], mut period: usize| {
+        while period < cells.len() {
+            cells.copy_within(..period.min(cells.len() - period), period);
+            period *= 2;
+        }
+    };
+    let (mut cells, width) = (vec![b' '; size.cells()], tile.cols().min(size.cols));
+    for (line, row) in cells.chunks_mut(size.cols).zip(0..tile.rows()) {
+        line[..width].copy_from_slice(&tile.row(row)[..width]);
+        repeat(line, width);
     }
+    repeat(&mut cells, tile.rows() * size.cols);
     Grid::from_cells(size, cells)
 }
 
@@ -90,7 +105,7 @@ pub fn patches(sketch: &mut Sketch) -> Grid {
     for _ in 0..=2 * size.cells() / (side * side) {
         let patch = Size::new(sketch.choices.between(1, side), sketch.choices.between(1, side));
         let corner = (sketch.choices.below(size.rows), sketch.choices.below(size.cols));
-        grid.paste(&Grid::filled(patch, sketch.choices.pick(letters)), corner);
+        grid.fill(patch, corner, sketch.choices.pick(letters));
     }
     grid
 }

@@ -50,9 +50,9 @@ impl Grid {
     }
 
     pub fn from_fn(rows: usize, cols: usize, mut cell: impl FnMut(usize, usize) -> u8) -> Grid {
-        let mut cells = Vec::with_capacity(rows * cols);
-        for row in 0..rows {
-            cells.extend((0..cols).map(|col| cell(row, col)));
+        let mut cells = vec![b' '; rows * cols];
+        for (row, line) in cells.chunks_mut(cols.max(1)).enumerate() {
+            line.iter_mut().enumerate().for_each(|(col, place)| *place = cell(row, col));
         }
         Grid { size: Size { rows, cols }, cells }
     }
@@ -121,6 +121,14 @@ impl Grid {
         for row in 0..other.rows().min(self.rows() - top) {
             self.cells[(top + row) * cols + left..][..width]
                 .copy_from_slice(&other.row(row)[..width]);
+        }
+    }
+
+    /// Sets the cells of a rectangle with its corner at `(top, left)`, as far as it fits.
+    pub(crate) fn fill(&mut self, size: Size, (top, left): (usize, usize), cell: u8) {
+        let (cols, width) = (self.cols(), size.cols.min(self.cols() - left));
+        for row in top..self.rows().min(top + size.rows) {
+            self.cells[row * cols + left..][..width].fill(cell);
         }
     }
 

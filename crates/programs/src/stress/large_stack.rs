@@ -28,7 +28,7 @@ impl Stage for LargeStack {
             positions: 0..recipes.len() as u64,
             jobs: run.settings.jobs,
             deadline: None,
-            batch: &|_| 1,
+            batch: 1,
             progress: &Progress::default(),
         };
         let (_, hit) = sweep.first(|batch, _| {

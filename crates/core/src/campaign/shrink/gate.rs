@@ -292,7 +292,7 @@ impl Shrinker<'_> {
             positions: 0..count,
             jobs: self.run.settings.jobs,
             deadline: Some(self.best.end_after(tiny_time)),
-            batch: &|_| most,
+            batch: most,
             progress: &Progress::default(),
         };
         let (runs, hit) = sweep.first(|batch, job| {

@@ -24,7 +24,7 @@ use super::{
 /// A worker is replaced after so much, so that all it has been given can be kept for a replay. A
 /// 16-bit counter of calls still has time to wrap.
 const MOST_INPUTS: usize = 1 << 17;
-const MOST_VALUES: usize = 32_000_000;
+const MOST_BYTES: usize = 32_000_000;
 
 pub struct Workers {
     engine: Engine,
@@ -38,12 +38,12 @@ pub struct Workers {
 #[derive(Default)]
 struct Lane {
     worker: Option<Worker>,
-    history: Vec<Input>,
-    values: usize,
+    /// As it went over the wire. To keep the inputs themselves would make every allocation miss
+    /// the cache.
+    history: Vec<u8>,
+    inputs: usize,
+    /// How long the history was before the latest run.
     before_last_run: usize,
-    /// The last worker's history. A fork makes each page fault on its next write, and all engines
-    /// fork at about one time, so it is freed when they have.
-    retired: Vec<Input>,
 }
 
 impl Workers {
@@ -64,24 +64,26 @@ impl Workers {
         inputs: &[Input],
         limits: Limits,
     ) -> Result<Vec<Observation>> {
-        lane.retired = Vec::new();
-        let is_worn = lane.history.len() > MOST_INPUTS || lane.values > MOST_VALUES;
+        let is_worn = lane.inputs > MOST_INPUTS || lane.history.len() > MOST_BYTES;
         let mut worker = match lane.worker.take().filter(|it| !is_worn && it.has_room_as(limits)) {
             Some(worker) => worker,
             None => {
-                *lane = Lane { retired: std::mem::take(&mut lane.history), ..Lane::default() };
+                *lane = Lane::default();
                 Worker::fork(&self.engine, &self.format, limits)
                     .map_err(cannot("start a worker"))?
             }
         };
-        let observations = worker.run(inputs, &*self.format, limits);
-        let observations = observations.map_err(cannot("watch a worker"))?;
-        lane.before_last_run = lane.history.len();
-        if self.refuge.is_none() {
-            let given = &inputs[..observations.len()];
-            lane.history.extend_from_slice(given);
-            lane.values += given.iter().map(Input::values).sum::<usize>();
+        if self.refuge.is_some() {
+            lane.history.clear();
         }
+        lane.before_last_run = lane.history.len();
+        inputs.iter().for_each(|input| wire::put_input(&mut lane.history, input, &*self.format));
+        let batch = &lane.history[lane.before_last_run..];
+        let observations = worker.run(inputs, batch, limits).map_err(cannot("watch a worker"))?;
+        if observations.len() < inputs.len() {
+            lane.history.truncate(lane.before_last_run + wire::length_of(observations.len(), batch));
+        }
+        lane.inputs += if self.refuge.is_none() { observations.len() } else { 0 };
         let fault = observations.last().and_then(|last| last.answer.as_ref().err());
         lane.worker = fault.is_none_or(|fault| fault.answers.is_some()).then_some(worker);
         Ok(observations)
@@ -128,9 +130,7 @@ impl Executor for Workers {
 
     fn history(&self, job: usize) -> Vec<Input> {
         let lanes = lock(&self.lanes);
-        lanes
-            .get(&job)
-            .map(|lane| lane.history[..lane.before_last_run].to_vec())
-            .unwrap_or_default()
+        let mut rest = lanes.get(&job).map_or(&[][..], |lane| &lane.history[..lane.before_last_run]);
+        std::iter::from_fn(|| wire::input(&mut rest, &*self.format, None)).collect()
     }
 }

@@ -21,6 +21,7 @@ use crate::verdict::{Fault, STACK_OVERFLOW, Verdict};
 const TICK: Duration = Duration::from_millis(10);
 /// Even a solver with no time limit is not waited for longer than this while it does nothing.
 const LONGEST_SLEEP: f64 = 10.0;
+const FIRST_WRITE: usize = 4096;
 const STDERR_KEPT: u64 = 64 << 10;
 
 pub(super) struct Worker {
@@ -71,22 +72,17 @@ impl Worker {
         self.limits == Limits { seconds: self.limits.seconds, ..limits }
     }
 
-    /// Stops after the first fault, and is then of no more use.
+    /// `batch` is the inputs as bytes. It stops after the first fault, and is then of no more use.
     pub fn run(
         &mut self,
         inputs: &[Input],
-        format: &dyn Format,
+        batch: &[u8],
         limits: Limits,
     ) -> io::Result<Vec<Observation>> {
-        let mut bytes = vec![0; size_of::<usize>()];
-        inputs.iter().for_each(|input| wire::put_input(&mut bytes, input, format));
-        let length = bytes.len() - size_of::<usize>();
-        bytes[..size_of::<usize>()].copy_from_slice(&length.to_ne_bytes());
         self.slate.finished.store(0, Relaxed);
         // If it has died, the wait finds out how.
-        let _ = self.socket.write_all(&bytes);
-        bytes.clear();
-        let mut stopwatch = Stopwatch::default();
+        let _ = self.send(batch);
+        let (mut bytes, mut stopwatch) = (Vec::new(), Stopwatch::default());
         let fault = self.wait(inputs, limits, &mut stopwatch, &mut bytes)?;
         self.slate.empty_into(&mut bytes);
 
@@ -99,6 +95,14 @@ impl Worker {
             seen.push(Observation::new(Err(Fault { engine, ..fault }), stopwatch.wall));
         }
         Ok(seen)
+    }
+
+    /// A small batch goes in one write with its length, so that the worker is woken once.
+    fn send(&mut self, batch: &[u8]) -> io::Result<()> {
+        let length = batch.len().to_ne_bytes();
+        let (head, tail) = batch.split_at(batch.len().min(FIRST_WRITE));
+        self.socket.write_all(&[&length, head].concat())?;
+        self.socket.write_all(tail)
     }
 
     /// Gathers frames until the batch is done, or the worker dies or is stopped.

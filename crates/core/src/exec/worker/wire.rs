@@ -53,6 +53,13 @@ pub(super) fn input(rest: &mut &[u8], format: &dyn Format, spare: Option<Input>)
     format.unpack(bytes(rest)?, spare)
 }
 
+/// How many bytes the first inputs of a batch take.
+pub(super) fn length_of(inputs: usize, batch: &[u8]) -> usize {
+    let mut rest = batch;
+    std::iter::from_fn(|| bytes(&mut rest)).take(inputs).for_each(drop);
+    batch.len() - rest.len()
+}
+
 pub(super) fn put_observation(out: &mut Vec<u8>, observation: &Observation) {
     put_number(out, observation.cpu.as_nanos() as u64);
     put_number(out, observation.counts.len() as u64);

@@ -24,7 +24,13 @@ const SHARE_OF_THE_LARGEST: f64 = 24.0;
 
 pub(super) fn streams(run: &Run) -> Vec<Planned> {
     let (domain, tuning) = (&run.evaluator.puzzle.domain, &run.tuning);
+    // The first two families have no shape. A family that the user wrote is worth trying early too.
+    let shapeless = [0, 0, 0, 1].iter().filter_map(|&nth| tuning.families.get(nth));
+    let everyday: Vec<_> = shapeless.chain(tuning.families.iter().filter(|it| it.is_own())).collect();
+    let judged = Some(Rung::Exactly(run.bounds.clamp(domain.limits().largest())));
     let draws = |rung: Option<Rung>, stream: u64| Draws {
+        everyday: everyday.clone(),
+        extremes: tuning.families.iter().filter(|it| it.extreme && rung == judged).collect(),
         domain: domain.clone(),
         families: tuning.families,
         bounds: run.bounds.clone(),
@@ -45,9 +51,7 @@ pub(super) fn streams(run: &Run) -> Vec<Planned> {
     for (nth, &rung) in (1..).zip(&ladder) {
         let (draws, is_largest) = (draws(Some(rung), nth), matches!(rung, Rung::Exactly(_)));
         let each = ((tuning.family_cells / draws.cells()) as u64).clamp(1, tuning.family_cases);
-        let extremes =
-            if draws.is_the_judges_largest() { draws.extremes().len() as u64 } else { 0 };
-        let round = (each * tuning.families.len() as u64).max(8 * extremes);
+        let round = (each * tuning.families.len() as u64).max(8 * draws.extremes.len() as u64);
         let share = if is_largest { SHARE_OF_THE_LARGEST } else { SHARE_OF_A_CLASS };
         streams.push(Planned {
             is_largest,
@@ -60,6 +64,10 @@ pub(super) fn streams(run: &Run) -> Vec<Planned> {
 struct Draws {
     domain: Arc<dyn Domain>,
     families: &'static [Family],
+    /// Those of the middling inputs, each as often as it is to be drawn.
+    everyday: Vec<&'static Family>,
+    /// The extreme families, if this stream is at the judge's largest size.
+    extremes: Vec<&'static Family>,
     bounds: Bounds,
     seed: u64,
     /// None for the random inputs of middling size.
@@ -84,15 +92,6 @@ impl Sequence for Draws {
 }
 
 impl Draws {
-    fn is_the_judges_largest(&self) -> bool {
-        self.rung == Some(Rung::Exactly(self.bounds.clamp(self.domain.limits().largest())))
-    }
-
-    fn extremes(&self) -> Vec<&'static Family> {
-        self.families.iter().filter(|family| family.extreme).collect()
-    }
-
-    /// The first two families have no shape. A family that the user wrote is worth trying early too.
     fn middling(&self, choices: &mut Choices) -> Recipe {
         let (least, most) = (self.bounds.smallest(), self.bounds.largest());
         let mut side =
@@ -100,9 +99,7 @@ impl Draws {
         let size = self
             .domain
             .fit(Size::new(side(least.rows, most.rows), side(least.cols, most.cols)), &self.bounds);
-        let own = self.families.iter().filter(|family| family.is_own());
-        let shapeless = [0, 0, 0, 1].iter().filter_map(|&nth| self.families.get(nth));
-        let family = choices.pick(&shapeless.chain(own).collect::<Vec<_>>());
+        let family = choices.pick(&self.everyday);
         let seed = seed_with(choices, |level| MIDDLING_DENSITIES.contains(&DENSITIES[level]));
         Recipe { family, size, seed }
     }
@@ -110,27 +107,25 @@ impl Draws {
     /// Every other case goes through the families in turn. Those between them go through the extreme
     /// families at the judge's largest size, and to the round's favourites at other sizes.
     fn recipe(&self, rung: Rung, index: u64, choices: &mut Choices) -> Recipe {
-        let (size, extremes) = (rung.size(&*self.domain, &self.bounds, choices), self.extremes());
-        let takes_extremes = self.is_the_judges_largest() && !extremes.is_empty();
-        let (families, nth) = match (takes_extremes, index % 2) {
-            (true, 0) => (extremes, index / 2),
-            (false, _) if self.round < 2 * self.families.len() as u64 => {
-                (self.families.iter().collect(), index)
-            }
-            (false, 1) => return self.favourite(index / self.round, rung, size, choices),
-            _ => (self.families.iter().collect(), index / 2),
+        let size = rung.size(&*self.domain, &self.bounds, choices);
+        let is_extreme = !self.extremes.is_empty() && index.is_multiple_of(2);
+        let nth = match (self.extremes.is_empty(), index % 2) {
+            (true, _) if self.round < 2 * self.families.len() as u64 => index,
+            (true, 1) => return self.favourite(index / self.round, rung, size, choices),
+            _ => index / 2,
         };
-        let (slot, turn) = (nth % families.len() as u64, nth / families.len() as u64);
+        let count = if is_extreme { self.extremes.len() } else { self.families.len() } as u64;
+        let (slot, turn) = (nth % count, nth / count);
         // Successive turns differ first in direction, then in axis, then in mirroring.
         const ORDER: [u64; 16] = [0, 8, 4, 12, 3, 11, 7, 15, 1, 9, 5, 13, 2, 10, 6, 14];
-        let start = if takes_extremes && index.is_multiple_of(2) {
+        let start = if is_extreme {
             0
         } else {
             Choices::stream(!self.seed, slot).bits()
         };
         let variant = ORDER[(turn % VARIANTS) as usize] ^ (start % VARIANTS);
         Recipe {
-            family: families[slot as usize],
+            family: if is_extreme { self.extremes[slot as usize] } else { &self.families[slot as usize] },
             size,
             seed: (choices.bits() >> 32) / VARIANTS * VARIANTS + variant,
         }

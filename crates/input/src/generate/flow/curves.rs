@@ -16,6 +16,7 @@ impl Pen {
     }
 
     /// Extends the curve to a cell. If that is not a neighbour, the last cell becomes an end.
+    #[inline(always)]
     fn visit(&mut self, cell: Cell) {
         let Some(last) = self.at.replace(cell) else { return };
         let (from, to) = if self.reversed { (cell, last) } else { (last, cell) };
@@ -100,7 +101,7 @@ pub fn hilbert(sketch: &mut Sketch) -> Flow {
         let Block { along, across, length, width, .. } = block;
         if length == 1 || width == 1 {
             for nth in 0..length * width {
-                let (row, col) = block.cell(nth % length, nth / length);
+                let (row, col) = if width == 1 { block.cell(nth, 0) } else { block.cell(0, nth) };
                 pen.visit((row as usize, col as usize));
             }
         } else if 2 * length > 3 * width {

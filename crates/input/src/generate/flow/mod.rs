@@ -46,13 +46,13 @@ pub fn carve(sketch: &mut Sketch, shape: Shape, floor: u8, wall: u8) -> Grid {
     let size = sketch.size;
     let flow = sketch.part(Size::new(size.rows.div_ceil(2), size.cols.div_ceil(2)), shape);
     let mut grid = Grid::filled(size, wall);
-    for row in 0..flow.size.rows {
-        for col in 0..flow.size.cols {
-            let room = (2 * row, 2 * col);
-            grid[room] = floor;
-            if let Some(door) = flow.lead((row, col)).and_then(|lead| lead.step(room, size)) {
-                grid[door] = floor;
-            }
+    let (cells, cols) = (grid.cells_mut(), size.cols as isize);
+    for (row, leads) in flow.leads.chunks(flow.size.cols).enumerate() {
+        for (col, lead) in leads.iter().enumerate() {
+            // A room with no lead is its own door. A branch here would be mispredicted in a maze.
+            let door = [-cols, 1, cols, -1, 0][lead.map_or(4, |way| way as usize)];
+            let room = 2 * (row * size.cols + col);
+            (cells[room], cells[room.wrapping_add_signed(door)]) = (floor, floor);
         }
     }
     grid

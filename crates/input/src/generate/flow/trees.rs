@@ -3,7 +3,7 @@
 use super::{Cell, Flow, snake};
 use crate::Direction::{self, *};
 use crate::Size;
-use crate::generate::Sketch;
+use crate::generate::{Choices, Sketch};
 
 /// Every column drains into the top row, which runs one way.
 pub fn comb(sketch: &mut Sketch) -> Flow {
@@ -23,33 +23,41 @@ pub fn maze(sketch: &mut Sketch) -> Flow {
 
 /// A random spanning tree of short bushy branches.
 pub fn tree(sketch: &mut Sketch) -> Flow {
-    grow(sketch, |sketch, tips| sketch.choices.below(tips))
+    grow(sketch, Choices::below)
 }
 
 /// `next_tip` picks which of the cells that can still grow does so.
-fn grow(sketch: &mut Sketch, next_tip: fn(&mut Sketch, usize) -> usize) -> Flow {
-    let size = sketch.size;
-    let mut flow = Flow::empty(size);
-    let root = if sketch.reversed { (0, 0) } else { (size.rows - 1, size.cols - 1) };
-    let mut tips = vec![(root.0 as u32, root.1 as u32)];
+fn grow(sketch: &mut Sketch, next_tip: impl Fn(&mut Choices, usize) -> usize) -> Flow {
+    // A margin of cells that count as grown spares the tests of bounds.
+    let (size, width) = (sketch.size, sketch.size.cols + 1);
+    let mut leads = vec![Some(Up); (size.rows + 2) * width];
+    let inside = |row: usize| (row + 1) * width..(row + 1) * width + size.cols;
+    (0..size.rows).for_each(|row| leads[inside(row)].fill(None));
+    let root = if sketch.reversed { inside(0).start } else { inside(size.rows - 1).end - 1 };
+    leads[root] = Some(Up);
+    let (mut tips, mut choices) = (Vec::with_capacity(size.cells()), sketch.choices.clone());
+    tips.push(root as u32);
     while !tips.is_empty() {
-        let nth = next_tip(sketch, tips.len());
-        let tip = (tips[nth].0 as usize, tips[nth].1 as usize);
-        let (mut open, mut found) = ([(Up, tip); 4], 0);
-        for way in Direction::ALL {
-            let cell = way.step(tip, size).unwrap_or(root);
-            open[found] = (way, cell);
-            found += usize::from((cell != root) & flow.lead(cell).is_none());
+        let nth = next_tip(&mut choices, tips.len());
+        let tip = tips[nth] as usize;
+        let neighbours = [tip - width, tip + 1, tip + width, tip - 1];
+        let (mut open, mut found) = ([Up; 4], 0);
+        for (way, cell) in Direction::ALL.into_iter().zip(neighbours) {
+            open[found % 4] = way;
+            found += usize::from(leads[cell].is_none());
         }
         if found == 0 {
             tips.swap_remove(nth);
             continue;
         }
-        let (way, cell) = sketch.choices.pick(&open[..found]);
-        flow.set(cell, way.opposite());
-        tips.push((cell.0 as u32, cell.1 as u32));
+        let way = choices.pick(&open[..found]);
+        leads[neighbours[way as usize]] = Some(way.opposite());
+        tips.push(neighbours[way as usize] as u32);
     }
-    flow
+    (leads[root], sketch.choices) = (None, choices);
+    (0..size.rows).for_each(|row| leads.copy_within(inside(row), row * size.cols));
+    leads.truncate(size.cells());
+    Flow { size, leads }
 }
 
 /// One random closed loop through every cell. An odd last row or column drains into it.
