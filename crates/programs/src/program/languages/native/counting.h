@@ -1,7 +1,21 @@
 /* In a counting build, counts how often each basic block runs and measures the deepest stack. The
  * counters are in shared memory, so the server can read them even if the child crashes. */
+
+/* Writes a number and a space. The state of printf belongs to the solution, so it is not used. */
+static char *put_number(char *text, uint64_t number) {
+    char digits[20];
+    int count = 0;
+    do digits[count++] = (char)('0' + number % 10);
+    while (number /= 10);
+    while (count) *text++ = digits[--count];
+    *text++ = ' ';
+    return text;
+}
+
 #ifdef GRIDFUZZ_COUNTS
-enum { MOST_SITES = 1 << 23, MOST_REACHED = 1 << 17, LONGEST_PAIR = 40 };
+#include <stdio.h>
+
+enum { MOST_SITES = 1 << 23, MOST_REACHED = 1 << 17, LONGEST_PAIR = 32 };
 
 ASIDE static struct {
     uint64_t deepest;
@@ -58,7 +72,7 @@ static struct iovec take_counts(void) {
     char *end = tally->text;
     for (uint32_t i = 0; i < tally->reached_count && i < MOST_REACHED; i++) {
         uint32_t site = tally->reached[i];
-        end += snprintf(end, LONGEST_PAIR, "%u %ju ", site, (uintmax_t)tally->counts[site]);
+        end = put_number(put_number(end, site), tally->counts[site]);
         tally->counts[site] = 0;
     }
     tally->deepest = tally->reached_count = 0;
@@ -69,3 +83,5 @@ static void start_counting(void) {}
 static uint64_t deepest_stack(void) { return 0; }
 static struct iovec take_counts(void) { return (struct iovec){0, 0}; }
 #endif
+
+static void forget_counts(void) { take_counts(); }

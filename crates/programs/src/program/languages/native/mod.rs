@@ -27,10 +27,11 @@ pub(super) const NATIVE: Language = Language {
     ..Language::PLAIN
 };
 
-const SERVER: [(&str, &str); 4] = [
+const SERVER: [(&str, &str); 5] = [
     ("server.c", include_str!("server.c")),
     ("batch.h", include_str!("batch.h")),
     ("counting.h", include_str!("counting.h")),
+    ("rerun.h", include_str!("rerun.h")),
     ("stack_guard.h", include_str!("stack_guard.h")),
 ];
 

@@ -208,32 +208,41 @@ fn nothing_survives_from_one_case_to_the_next() {
             far = big[n]++ + heap[n - 1]++ + own++;
             if (n == 3) fclose(stdin);
             if (n == 4) exit(4);
-            printf("%d %d %d", data++ + far, rand(), getppid());
+            printf("%d %d %d", data++ + far, rand(), getpid());
         }"#;
     let Some(program) = program("state.c", text) else { return };
+    let split = |cases: &[&str]| -> (Vec<_>, Vec<_>) {
+        let all = answers(&program, cases, Mode::Warm(0));
+        all.iter()
+            .map(|it| it.rsplit_once(' ').unwrap())
+            .map(|(a, b)| (a.to_owned(), b.to_owned()))
+            .unzip()
+    };
     let fresh = answers(&program, &["1"], Mode::Fresh).remove(0);
-    let (fresh_state, own_id) = fresh.rsplit_once(' ').unwrap();
-    let cases = ["1", "9000000", "1", "9000000", "5000", "5000", "3", "1"];
-    let warm = answers(&program, &cases, Mode::Warm(0));
-    let (states, parents): (Vec<_>, Vec<_>) =
-        warm.iter().map(|it| it.rsplit_once(' ').unwrap()).unzip();
-    assert_eq!(states, [fresh_state; 8]);
-    assert_eq!(parents, [parents[0]; 8]);
-    assert_ne!(parents[0], own_id, "the cases did not come from a fork server");
+    let fresh = fresh.rsplit_once(' ').unwrap().0;
+    let (states, processes) = split(&["1", "9000000", "1", "9000000", "5000", "5000"]);
+    assert_eq!(states, [fresh; 6]);
+    assert!(processes.iter().all(|id| *id == processes[0]), "not in one process: {processes:?}");
     assert_eq!(answers(&program, &["4"], Mode::Warm(0)), ["exited with code 4"]);
+    // Closing a descriptor cannot be undone, so from there on each case gets a fork.
+    let (states, processes) = split(&["1", "3", "1"]);
+    assert_eq!(states, [fresh; 3]);
+    assert_ne!(processes[1], processes[2]);
 }
 
 #[test]
-fn cpp_and_rust_are_forked_from_one_server() {
+fn cpp_and_rust_stay_in_one_process() {
     let cpp = "#include <iostream>\n#include <unistd.h>
-        int main() { std::ios::sync_with_stdio(false); int n; std::cin >> n; std::cout << getppid(); }";
-    let rust = "fn main() { std::io::stdin().lines().count();
-        println!(\"{}\", std::os::unix::process::parent_id()); }";
+        int main() { std::ios::sync_with_stdio(false); int n; std::cin >> n; std::cout << getpid(); }";
+    let rust =
+        "fn main() { std::io::stdin().lines().count(); println!(\"{}\", std::process::id()); }";
     for (name, text) in [("a.cpp", cpp), ("a.rs", rust)] {
         let Some(program) = program(name, text) else { continue };
-        let parents = answers(&program, &["1", "2"], Mode::Warm(0));
-        assert_eq!(parents[0], parents[1]);
-        assert_ne!(parents[0].parse::<u32>().unwrap(), std::process::id());
+        let processes = answers(&program, &["1", "2"], Mode::Warm(0));
+        assert!(
+            processes[0].parse::<u32>().is_ok() && processes[0] == processes[1],
+            "{processes:?}"
+        );
     }
 }
 

@@ -119,6 +119,9 @@ fn options(build: &Build, copy: &Path, binary: &Path) -> Result<Vec<OsString>> {
     // The server comes after the standard library on the linker's line, and needs libc again.
     let mut options =
         args!["--crate-name=solution", "--cap-lints=allow", link_server, "-Clink-arg=-lc"];
+    if cfg!(target_os = "linux") {
+        options.push("-Clink-arg=-Wl,--wrap=pthread_getattr_np".into());
+    }
     options.extend(match build.variant.instrument {
         None => args!["-O"],
         Some(Instrument::Sanitizers) => args!["-Copt-level=1", "-Cdebug-assertions=on"],
