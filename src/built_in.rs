@@ -43,5 +43,5 @@ pub(crate) fn with_engines<T: Tuned>(puzzle: Puzzle, simple: &[NamedEngine]) -> 
     // A stack this small is the proof that no engine recurses.
     let puzzle = puzzle.stack_kib(256).reference_up_to(4_000_000).laws_on_one_case_in(32);
     let puzzle = engines.fold(puzzle, |puzzle, (name, solve)| puzzle.engine(name, solve));
-    puzzle.stand_in("plain").engine_sizes(1..=1000, 1..=1000)
+    puzzle.stand_in("plain").engine_sizes(1..=1000, 1..=1000).any_shape_up_to(10_000_000)
 }

@@ -27,7 +27,7 @@ pub use puzzle::{Judgement, Planted, Puzzle, Trial};
 /// What it takes to write a family of grids of one's own, for [`Puzzle::family`] and [`Puzzle::families`].
 pub mod families {
     pub use gridfuzz_input::generate::{
-        Choices, Family, Frontier, Recipe, Sketch, Terrain, VARIANTS, flow, pattern,
+        Choices, Family, Recipe, Sketch, Terrain, VARIANTS, flow, pattern,
     };
 }
 

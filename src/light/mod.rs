@@ -26,5 +26,4 @@ pub(crate) fn puzzle() -> Puzzle {
         .plant(planted::all())
         .picture(picture::picture);
     built_in::with_engines::<engines::Fastest>(laws::added_to(puzzle), engines::SIMPLE)
-        .frontiers(engines::frontiers::ALL)
 }

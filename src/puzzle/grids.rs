@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use gridfuzz_input::Bounds;
-use gridfuzz_input::generate::{Family, Frontier, Grids};
+use gridfuzz_input::generate::{Family, Grids};
 
 use super::{Puzzle, Trial};
 use crate::picture::Picture;
@@ -73,12 +73,13 @@ impl<A: PartialEq + Debug + 'static> Puzzle<Grid, A> {
         self
     }
 
-    /// Also checks the engines at these sizes, which may lie beyond the
-    /// [`engine_sizes`](Self::engine_sizes). Call it after [`rows`](Self::rows) and
-    /// [`cols`](Self::cols), which undo it.
+    /// Says that the engines take a grid of any shape with up to so many cells. They are then also
+    /// checked on long strips and on a few very large grids, and their thresholds are sought there.
+    /// Call it after [`rows`](Self::rows) and [`cols`](Self::cols), which undo it.
     #[must_use]
-    pub fn frontiers(mut self, frontiers: &'static [Frontier]) -> Self {
-        (self.any.frontiers, self.any.engine_bounds) = (frontiers, Some(self.engine_bounds()));
+    pub fn any_shape_up_to(mut self, cells: usize) -> Self {
+        self.any.engine_bounds = Some(self.engine_bounds());
+        self.any.engine_cells = Some(cells.clamp(1, gridfuzz_input::MAX_CELLS));
         self
     }
 

@@ -232,15 +232,6 @@ fn a_law_that_aborts_is_survived() {
     assert!(error.contains("under the laws") && error.contains("SIGABRT"), "{error}");
 }
 
-#[test]
-fn frontiers_name_families_that_exist() {
-    for puzzle in puzzles() {
-        for name in puzzle.frontiers.iter().flat_map(|frontier| frontier.families) {
-            puzzle.find_family(name).unwrap();
-        }
-    }
-}
-
 /// A recipe names the same grid for ever. A new family adds a line; no line ever changes.
 #[test]
 fn recipes_are_pinned() {

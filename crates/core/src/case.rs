@@ -21,8 +21,6 @@ pub enum Origin {
     /// The enumeration of the smallest inputs.
     Tiny,
     Recipe(Recipe),
-    /// A recipe at one of an engine's thresholds.
-    Frontier(Recipe),
     /// An input that was built around this number.
     Threshold(i128),
     /// The user's generator, with this seed.

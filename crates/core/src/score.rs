@@ -51,7 +51,7 @@ impl Method {
         bug: &Planted,
         seeds: Range<u64>,
     ) -> Result<Option<Catch>> {
-        let puzzle = AnyPuzzle { frontiers: &[], ..puzzle.with_only(&bug.engine.name)? };
+        let puzzle = AnyPuzzle { engine_cells: None, ..puzzle.with_only(&bug.engine.name)? };
         let mut evaluator = Evaluator::for_engines(&puzzle, ExecutorKind::SAFEST)?;
         let (mut campaign, tuning) = (Campaign::new(), &mut evaluator.tuning);
         campaign.0.shrinks = false;

@@ -15,7 +15,7 @@ const COST_OF_A_PROCESS: u64 = 40;
 pub struct Tuning {
     /// The sizes to try unless the user says otherwise.
     pub bounds: Bounds,
-    /// Whether the user may ask for larger ones, and the puzzle's frontiers are visited.
+    /// Whether the user may ask for larger ones, and the campaign may go beyond them.
     pub may_grow: bool,
     pub families: &'static [Family],
     /// The most tiny inputs to enumerate.

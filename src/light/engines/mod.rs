@@ -1,6 +1,5 @@
 //! The fast solvers of light.
 
-pub(super) mod frontiers;
 mod narrow;
 mod packed;
 mod plain;

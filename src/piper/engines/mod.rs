@@ -2,7 +2,6 @@
 
 mod edges;
 mod fold;
-pub(super) mod frontiers;
 mod packed;
 mod plain;
 mod probe;

@@ -1,7 +1,6 @@
 //! The fast solvers of ricochet.
 
 mod corridor;
-pub(super) mod frontiers;
 mod lines;
 mod packed;
 mod plain;

@@ -194,7 +194,7 @@ fn source(run: &Run, Finding { case, .. }: &Finding) -> Option<String> {
         Origin::File(path) => path.display().to_string(),
         Origin::Sample => format!("a {} sample", case.input.size()),
         Origin::Tiny => format!("the enumeration of tiny {noun}s"),
-        Origin::Recipe(recipe) | Origin::Frontier(recipe) => format!("the {noun} of {recipe}"),
+        Origin::Recipe(recipe) => format!("the {noun} of {recipe}"),
         Origin::Generator(seed) => format!("the input of --family generator --seed {seed}"),
         Origin::Threshold(number) => format!("{summary} that was built around the number {number}"),
         Origin::Guided => format!("{summary} from the coverage-guided search"),

@@ -5,7 +5,7 @@ use std::time::Instant;
 use gridfuzz_input::Input;
 use gridfuzz_input::error::Result;
 
-use super::{Evaluator, Observer, Purpose, Way};
+use super::{Evaluator, Observer, Purpose};
 use crate::answer::Answer;
 use crate::exec::{Counts, Executor, Mode, deadline};
 
@@ -40,7 +40,6 @@ impl Evaluator {
         &self,
         inputs: &[Input],
         observer: Option<&Observer>,
-        way: Way,
         job: usize,
     ) -> Result<Vec<Expected>> {
         match observer.map(|observer| &observer.purpose) {
@@ -50,7 +49,12 @@ impl Evaluator {
             Some(Purpose::Coverage { reference: Some(build) }) => {
                 self.expect_with_counts(inputs, &**build, Mode::Warm(job))
             }
-            _ => self.expect(inputs, Mode::Warm(job), way.uses_stand_in, self.reference_seconds()),
+            _ => self.expect(
+                inputs,
+                Mode::Warm(job),
+                self.prefers_stand_in,
+                self.reference_seconds(),
+            ),
         }
     }
 

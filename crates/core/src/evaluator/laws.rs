@@ -34,7 +34,6 @@ impl Evaluator {
                     drawn.iter_mut().for_each(|it| it.push(index))
                 }
                 (Outcome::Uncompared, _) => drawn[self.subjects.len() - 1].push(index),
-                (_, Origin::Frontier(_)) => {}
                 _ if !choices.one_in(self.puzzle.cases_for_a_law) => {}
                 // The mirror images of a tiny input are enumerated too, so all that a law can still
                 // find there is a mistake that the reference shares.

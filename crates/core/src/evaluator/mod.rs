@@ -41,7 +41,7 @@ pub struct Evaluator {
     pub oracle: Arc<Oracle>,
     pub subjects: Vec<Arc<Subject>>,
     pub tuning: Tuning,
-    /// The stand-in answers first on every case, and not only at the engines' frontiers.
+    /// The stand-in answers first on every case, and not only where the reference cannot.
     pub prefers_stand_in: bool,
     /// The puzzle's laws applied to the reference. With none, no law is checked.
     pub laws_on_reference: Option<Arc<dyn Executor>>,
@@ -57,7 +57,6 @@ pub struct Evaluator {
 #[derive(Clone, Copy, PartialEq)]
 struct Way {
     mode: Mode,
-    uses_stand_in: bool,
     is_screened: bool,
 }
 
@@ -145,9 +144,9 @@ impl Evaluator {
             _ if self.tuning.is_always_fresh() => Mode::Fresh,
             _ => Mode::Warm(job),
         };
-        let uses_stand_in = self.prefers_stand_in || matches!(case.origin, Origin::Frontier(_));
-        let may_screen = observer.is_none_or(|it| self.is_screen(&it.build)) && !uses_stand_in;
-        Way { mode, uses_stand_in, is_screened: may_screen && self.can_screen(&case.input) }
+        let may_screen =
+            observer.is_none_or(|it| self.is_screen(&it.build)) && !self.prefers_stand_in;
+        Way { mode, is_screened: may_screen && self.can_screen(&case.input) }
     }
 
     /// Large inputs run fresh: that is where the limits are near, and where starting up costs least.
@@ -226,8 +225,8 @@ impl Evaluator {
         job: usize,
     ) -> Result<FirstRun> {
         let _shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
-        let mut expected = self.expect_for(inputs, observer, way, job)?;
-        let outcome = |it: &expect::Expected| self.outcome_of(it.source, way).into();
+        let mut expected = self.expect_for(inputs, observer, job)?;
+        let outcome = |it: &expect::Expected| self.outcome_of(it.source).into();
         let (mut passed, mut suspicion): (Vec<Evaluation>, _) =
             (expected.iter().map(outcome).collect(), None);
         let subjects = observer.map_or(&self.subjects[..], |it| slice::from_ref(&it.subject));
@@ -290,10 +289,10 @@ impl Evaluator {
         Ok((passed, suspicion))
     }
 
-    fn outcome_of(&self, source: Source, way: Way) -> Outcome {
+    fn outcome_of(&self, source: Source) -> Outcome {
         match source {
             Source::Oracle => Outcome::Agreed,
-            Source::StandIn if way.uses_stand_in => Outcome::Agreed,
+            Source::StandIn if self.prefers_stand_in => Outcome::Agreed,
             _ => Outcome::Uncompared,
         }
     }

@@ -48,11 +48,17 @@ impl Venue for InAWorker {
 
 impl Lineup {
     /// The first solver's answer if all agree. A fault says which engine it is from.
-    pub fn run(&self, input: &Input, venue: &impl Venue) -> Result<Option<Box<dyn Returned>>, Fault> {
+    pub fn run(
+        &self,
+        input: &Input,
+        venue: &impl Venue,
+    ) -> Result<Option<Box<dyn Returned>>, Fault> {
         let running = Cell::new(None);
         let call = |solver: &Engine, engine: Option<usize>| {
             running.set(engine);
-            venue.host(engine, || solver.call_bare(input)).map_err(|fault| Fault { engine, ..fault })
+            venue
+                .host(engine, || solver.call_bare(input))
+                .map_err(|fault| Fault { engine, ..fault })
         };
         catching(|| self.compare(input, call))
             .unwrap_or_else(|panic| Err(Fault { engine: running.get(), ..panic }))

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub use checker::{Checker, TestedChecker};
 use gridfuzz_input::error::{Error, Result};
-use gridfuzz_input::generate::{Domain, Family, Frontier, Recipe};
+use gridfuzz_input::generate::{Domain, Family, Recipe};
 use gridfuzz_input::typed::Precondition;
 use gridfuzz_input::{Bounds, Input, MAX_CELLS, Size};
 use gridfuzz_picture::Drawing;
@@ -45,7 +45,8 @@ pub struct AnyPuzzle {
     pub engine_limits: Limits,
     /// The sizes at which the engines are checked, where those are not the judge's limits.
     pub engine_bounds: Option<Bounds>,
-    pub frontiers: &'static [Frontier],
+    /// The engines also take a grid of any shape with up to so many cells.
+    pub engine_cells: Option<usize>,
     pub planted: Vec<Planted>,
     pub laws: Vec<Law>,
     /// The laws are checked on one case in this many.
@@ -93,7 +94,7 @@ impl AnyPuzzle {
             stand_in: None,
             engine_limits: Limits::ENGINE,
             engine_bounds: None,
-            frontiers: &[],
+            engine_cells: None,
             planted: Vec::new(),
             laws: Vec::new(),
             cases_for_a_law: 1,
@@ -125,7 +126,7 @@ impl AnyPuzzle {
 
     /// The puzzle with its engines checked at the judge's sizes only.
     pub fn within_its_limits(self) -> AnyPuzzle {
-        AnyPuzzle { engine_bounds: None, frontiers: &[], ..self }
+        AnyPuzzle { engine_bounds: None, engine_cells: None, ..self }
     }
 
     /// The reference and all the engines.

@@ -52,19 +52,14 @@ impl CaseCounts {
             Origin::File(_) | Origin::Given => &mut self.stored,
             Origin::Sample => &mut self.samples,
             Origin::Tiny => &mut self.tiny,
-            Origin::Recipe(_)
-            | Origin::Frontier(_)
-            | Origin::Generator(_)
-            | Origin::Threshold(_) => &mut self.generated,
+            Origin::Recipe(_) | Origin::Generator(_) | Origin::Threshold(_) => &mut self.generated,
             Origin::Guided => &mut self.guided,
             Origin::Maximized => return self.maximized += 1,
         };
         let is_rejected = matches!(outcome, Outcome::Rejected);
         let uncompared = matches!(outcome, Outcome::Uncompared).into();
         *group = *group + Group { cases: 1, uncompared, rejected: is_rejected.into() };
-        if let (Origin::Recipe(recipe) | Origin::Frontier(recipe), false) =
-            (&case.origin, is_rejected)
-        {
+        if let (Origin::Recipe(recipe), false) = (&case.origin, is_rejected) {
             self.note_family(recipe.family);
             self.note_size(Some(recipe.size));
         }

@@ -147,7 +147,8 @@ impl Run<'_> {
         job: usize,
     ) -> Result<(CaseCounts, Option<Finding>)> {
         let reference = self.evaluator.oracle.reference.as_ref().filter(|_| self.needs_answers);
-        let (mut cases, mut skipped_before) = (Vec::with_capacity(indices.size_hint().0), vec![(0, 0)]);
+        let (mut cases, mut skipped_before) =
+            (Vec::with_capacity(indices.size_hint().0), vec![(0, 0)]);
         for index in indices {
             let (unmade, left_out) = &mut skipped_before[cases.len()];
             match sequence.case(index)? {

@@ -1,8 +1,8 @@
 //! Finds the sizes and counts at which the engines change their method, and tests both sides.
 //!
 //! It runs one pattern at growing steps along an axis, such as the number of rows. Where some code
-//! runs at one step and not at the next, it bisects to the edge. The edges are kept in the corpus,
-//! where runs without coverage find them.
+//! runs at one step and not at the next, it bisects to the edge. An edge that a second pattern
+//! shows too is a threshold. Those are kept in the corpus, where runs without coverage find them.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::path::PathBuf;
@@ -30,6 +30,10 @@ const WALKS: u64 = 16;
 const PATTERNS_AT_AN_EDGE: u64 = 6;
 /// No more thresholds than this are read from the corpus.
 const MOST_KEPT: usize = 512;
+/// Beyond the bounds, a walk along a side ends at this many cells.
+const LONGEST_STRIP: usize = 2_000_000;
+/// A walk along one side has the other about this long.
+const OTHER_SIDE: usize = 20;
 const EXTENSION: &str = "threshold";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,10 +54,22 @@ type Sites = BTreeSet<u32>;
 struct Walk {
     axis: Axis,
     pattern: u64,
+    /// For a walk across a threshold of the other side, that threshold.
+    across: Option<usize>,
     /// The points that have run, in ascending order, and the code that each reached.
     points: Vec<(usize, Sites)>,
     /// The points to run next, each with its pattern.
     queue: VecDeque<(usize, u64)>,
+    /// The edge on which other patterns are being tried.
+    edge: Option<Edge>,
+}
+
+struct Edge {
+    above: usize,
+    /// The code that runs on only one side of it.
+    changed: Sites,
+    /// What the latest pattern reached below it.
+    reached_below: Option<Sites>,
 }
 
 pub(super) struct Thresholds {
@@ -63,6 +79,8 @@ pub(super) struct Thresholds {
     /// The code whose edge has been found, so that each is sought once for each axis.
     explained: [Sites; 4],
     found: BTreeSet<usize>,
+    /// A method may depend on both sides, so a threshold of one is followed by a walk along the other.
+    crossings: VecDeque<(Axis, usize)>,
 }
 
 impl Thresholds {
@@ -70,16 +88,17 @@ impl Thresholds {
         Thresholds {
             observer,
             walks: 0,
-            walk: Walk::new(0, run),
+            walk: Walk::new(AXES[0], 0, None, run),
             explained: Default::default(),
             found: BTreeSet::new(),
+            crossings: VecDeque::new(),
         }
     }
 
     /// Queues the middle of the lowest gap across which the code changes, or tests an edge.
     fn plan_ahead(&mut self, run: &Run) {
-        let (walk, explained) =
-            (&mut self.walk, &mut self.explained[self.walks as usize % AXES.len()]);
+        let explained = &mut self.explained[self.walk.axis as usize];
+        let walk = &mut self.walk;
         while walk.queue.is_empty() {
             // Code that comes and goes along the axis depends on the cells, and has no edge here.
             let flips = |site: &u32| {
@@ -90,52 +109,75 @@ impl Thresholds {
             };
             let edge = walk.points.windows(2).find_map(|pair| {
                 let changed = pair[0].1.symmetric_difference(&pair[1].1);
-                let changed: Vec<u32> = changed
+                let changed: Sites = changed
                     .filter(|site| !explained.contains(site) && flips(site) == 1)
                     .copied()
                     .collect();
                 (!changed.is_empty()).then_some((pair[0].0, pair[1].0, changed))
             });
             let Some((below, above, changed)) = edge else {
-                self.walks += 1;
-                return self.walk = Walk::new(self.walks, run);
+                return self.walk = self.next_walk(run);
             };
             match walk.point_between(below, above, &run.bounds) {
                 Some(middle) => walk.queue.push_back((middle, walk.pattern)),
                 None => {
-                    explained.extend(changed);
+                    explained.extend(&changed);
                     let patterns =
                         (1..=PATTERNS_AT_AN_EDGE).filter(|_| !self.found.contains(&above));
-                    walk.queue.extend(
-                        patterns.flat_map(|nth| {
-                            [below, above].map(|point| (point, walk.pattern + nth))
-                        }),
-                    );
-                    self.found.insert(above);
+                    let sides = |nth| [below, above].map(|point| (point, walk.pattern + nth));
+                    walk.queue.extend(patterns.flat_map(sides));
+                    walk.edge = Some(Edge { above, changed, reached_below: None });
                 }
             }
+        }
+    }
+
+    fn next_walk(&mut self, run: &Run) -> Walk {
+        let crossing = self.crossings.pop_front();
+        self.walks += u64::from(crossing.is_none());
+        let axis = crossing.map_or(AXES[self.walks as usize % AXES.len()], |it| it.0);
+        Walk::new(axis, self.walks / AXES.len() as u64, crossing.map(|it| it.1), run)
+    }
+
+    /// Notes what another pattern reached on one side of the edge.
+    fn try_the_edge(&mut self, point: usize, sites: Option<Sites>) {
+        let Some(edge) = &mut self.walk.edge else { return };
+        if point < edge.above {
+            return edge.reached_below = sites;
+        }
+        let Some((below, above)) = edge.reached_below.take().zip(sites) else { return };
+        let differs = |site| below.contains(site) != above.contains(site);
+        let is_shown =
+            2 * edge.changed.iter().filter(|site| differs(site)).count() > edge.changed.len();
+        if is_shown && self.found.insert(point) && self.walk.across.is_none() {
+            self.crossings.extend(match self.walk.axis {
+                Axis::Rows => Some((Axis::Cols, point)),
+                Axis::Cols => Some((Axis::Rows, point)),
+                Axis::Cells | Axis::Count => None,
+            });
         }
     }
 }
 
 impl Walk {
-    fn new(nth: u64, run: &Run) -> Walk {
-        let (axis, most) = (AXES[nth as usize % AXES.len()], run.bounds.largest());
+    fn new(axis: Axis, pattern: u64, across: Option<usize>, run: &Run) -> Walk {
+        let (most, widest) = (run.bounds.largest(), run.widest().largest());
+        let strip =
+            run.cells_beyond().unwrap_or(0).min(LONGEST_STRIP) / across.unwrap_or(OTHER_SIDE);
+        let side = |most: usize, widest: usize| match across {
+            Some(other) if other > most => strip.min(widest),
+            _ => strip.clamp(most, widest),
+        };
         let end = match axis {
-            Axis::Rows => most.rows,
-            Axis::Cols => most.cols,
+            Axis::Rows => side(most.rows, widest.rows),
+            Axis::Cols => side(most.cols, widest.cols),
             Axis::Cells => most.cells(),
             Axis::Count => most.cells() / 2,
         };
         let steps = std::iter::successors(Some(LEAST), |step| step.checked_mul(GROWTH));
         let steps = steps.take_while(|&step| step < end).chain([end.max(1)]);
-        let pattern = nth / AXES.len() as u64;
-        Walk {
-            axis,
-            pattern,
-            points: Vec::new(),
-            queue: steps.map(|point| (point, pattern)).collect(),
-        }
+        let queue = steps.map(|point| (point, pattern)).collect();
+        Walk { axis, pattern, across, points: Vec::new(), queue, edge: None }
     }
 
     /// Not every number of cells is that of a grid within the bounds.
@@ -149,7 +191,7 @@ impl Walk {
     fn cells_at(&self, point: usize) -> usize {
         point
             * if matches!(self.axis, Axis::Rows | Axis::Cols) {
-                20
+                self.across.unwrap_or(OTHER_SIDE)
             } else {
                 1 + usize::from(self.axis == Axis::Count)
             }
@@ -163,7 +205,8 @@ impl Walk {
         } else {
             choices.below(families.len())
         }];
-        let (seed, other) = (choices.bits() >> 32, choices.between(2, 40));
+        let (seed, other) = (choices.bits() >> 32, choices.between(2, 2 * OTHER_SIDE));
+        let other = self.across.unwrap_or(other);
         let size = match self.axis {
             Axis::Rows => Size::new(point, other),
             Axis::Cols => Size::new(other, point),
@@ -183,7 +226,9 @@ impl Walk {
                 Size::new(side, side)
             }
         };
-        let recipe = Recipe { family, size: run.domain.fit(size, &run.bounds), seed };
+        let is_a_side = matches!(self.axis, Axis::Rows | Axis::Cols);
+        let bounds = if is_a_side { run.widest() } else { run.bounds.clone() };
+        let recipe = Recipe { family, size: run.domain.fit(size, &bounds), seed };
         let input = run.domain.make(recipe)?;
         Some(match self.axis {
             Axis::Count => Case::new(
@@ -221,11 +266,11 @@ impl Stream for Thresholds {
             }
         }
         let at = self.walk.points.partition_point(|other| other.0 < point);
-        match sites.filter(|_| pattern == self.walk.pattern) {
+        match sites {
+            _ if pattern != self.walk.pattern => self.try_the_edge(point, sites),
             Some(sites) => self.walk.points.insert(at, (point, sites)),
             // A gap whose middle shows nothing cannot be bisected.
-            None if pattern == self.walk.pattern => self.walk.points.truncate(at),
-            None => {}
+            None => self.walk.points.truncate(at),
         }
         self.plan_ahead(run);
         Ok((cases, finding))
@@ -260,13 +305,13 @@ fn folder(run: &Run) -> Option<PathBuf> {
 }
 
 /// The thresholds that earlier runs have kept.
-pub(super) fn load(run: &Run) -> Vec<i128> {
+pub(super) fn load(run: &Run) -> Vec<usize> {
     let paths =
         folder(run).into_iter().flat_map(std::fs::read_dir).flatten().flatten().map(|it| it.path());
     let paths = paths.filter(|path| path.extension().is_some_and(|it| it == EXTENSION));
-    let numbers: BTreeSet<i128> =
+    let numbers: BTreeSet<usize> =
         paths.filter_map(|path| path.file_stem()?.to_str()?.parse().ok()).collect();
-    numbers.into_iter().take(MOST_KEPT).collect()
+    numbers.into_iter().filter(|&number| number > 1).take(MOST_KEPT).collect()
 }
 
 /// The sizes within the bounds that have exactly so many cells. The squarest is last.
@@ -280,7 +325,8 @@ fn sizes_with(cells: usize, bounds: &Bounds) -> Vec<Size> {
 /// A size with exactly so many cells, or else with the next number of cells that a size has.
 pub(super) fn size_with(cells: usize, bounds: &Bounds, choices: &mut Choices) -> Size {
     let shapes = (1..=cells.isqrt() + 1).map(|side| Size::new(side, cells.div_ceil(side)));
-    let sizes = shapes.flat_map(|size| [size, size.transposed()]).map(|it| bounds.clamp(it).cells());
+    let sizes =
+        shapes.flat_map(|size| [size, size.transposed()]).map(|it| bounds.clamp(it).cells());
     let next = sizes.filter(|&other| other >= cells).min();
     next.map_or(bounds.largest(), |cells| choices.pick(&sizes_with(cells, bounds)))
 }

@@ -20,4 +20,4 @@ pub use domain::{Domain, EDIT_BYTES, Enumeration, Gate, Growth};
 pub use family::{DENSITIES, Family, Recipe, Sketch, Terrain, VARIANTS, density_level};
 pub use grids::Grids;
 pub use schema::Statement;
-pub use sizes::{Frontier, Rung, steps};
+pub use sizes::{Rung, short_side, steps};

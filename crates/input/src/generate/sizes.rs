@@ -1,7 +1,5 @@
 //! Draws sizes, leaning on the limits and on word boundaries.
 
-use std::ops::RangeInclusive;
-
 use super::{Choices, Domain};
 use crate::{Bounds, Size};
 
@@ -15,27 +13,8 @@ pub enum Rung {
     /// One side as short as it may be or nearly, the other long.
     Thin,
     Exactly(Size),
-}
-
-/// Sizes around one of an engine's thresholds, which a campaign would not reach by itself.
-pub struct Frontier {
-    pub rows: RangeInclusive<usize>,
-    pub cols: RangeInclusive<usize>,
-    /// They take turns. Empty for all of them.
-    pub families: &'static [&'static str],
-    pub cases: u32,
-}
-
-impl Frontier {
-    /// Each side is at one of its ends half of the time.
-    pub fn size(&self, choices: &mut Choices) -> Size {
-        let mut side = |range: &RangeInclusive<usize>| match choices.below(4) {
-            0 => *range.start(),
-            1 => *range.end(),
-            _ => choices.between(*range.start(), *range.end()),
-        };
-        Size::new(side(&self.rows), side(&self.cols))
-    }
+    /// One side short, and the other so long that there are up to this many cells.
+    Strip(usize),
 }
 
 /// The powers of two below `length`, largest first. Even steps keep a tiling in phase, and
@@ -68,6 +47,7 @@ impl Rung {
             Rung::Thin if rows > cols => Size::new(rows, 2),
             Rung::Thin => Size::new(2, cols),
             Rung::Exactly(size) => size,
+            Rung::Strip(cells) => Size::new(1, cells / 2),
         };
         bounds.clamp(typical).cells()
     }
@@ -85,6 +65,10 @@ impl Rung {
                 side(choices, least.cols, most.cols.min(cap)),
             ),
             Rung::Boundary => Size::new(choices.between(1, 14), near_a_word(choices, most.cols)),
+            Rung::Strip(cells) => {
+                let rows = short_side(choices).max(least.rows);
+                Size::new(rows, choices.between(cells / 8, cells) / rows)
+            }
             Rung::Thin => {
                 let cols = if choices.one_in(2) { most.cols } else { side(choices, 1, most.cols) };
                 Size::new(least.rows + choices.pick(&[0, 0, 1, 2]), cols)
@@ -92,6 +76,11 @@ impl Rung {
         };
         domain.fit(if upright { size } else { size.transposed() }, bounds)
     }
+}
+
+/// From 1 to 64, with each power of two as likely as the next.
+pub fn short_side(choices: &mut Choices) -> usize {
+    65_f64.powf(choices.fraction()) as usize
 }
 
 fn side(choices: &mut Choices, least: usize, most: usize) -> usize {

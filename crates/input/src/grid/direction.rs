@@ -86,10 +86,13 @@ fn transposed(grid: &Grid) -> Grid {
     for top in starts(rows) {
         for left in starts(cols) {
             let mut words: [u64; 8] = std::array::from_fn(|nth| {
-                u64::from_le_bytes(*from[(top + nth) * cols + left..].first_chunk().expect("a block"))
+                u64::from_le_bytes(
+                    *from[(top + nth) * cols + left..].first_chunk().expect("a block"),
+                )
             });
             // Swaps the two off-diagonal quarters of each square of 8, then of 4, then of 2 cells.
-            for (half, mask) in [(4, 0xffff_ffff), (2, 0xffff_0000_ffff), (1, 0xff_00ff_00ff_00ff)] {
+            for (half, mask) in [(4, 0xffff_ffff), (2, 0xffff_0000_ffff), (1, 0xff_00ff_00ff_00ff)]
+            {
                 for upper in (0..8).filter(|nth| nth & half == 0) {
                     let swapped = (words[upper] >> (8 * half) ^ words[upper + half]) & mask;
                     words[upper] ^= swapped << (8 * half);

@@ -195,7 +195,7 @@ impl Shrinker<'_> {
     }
 
     fn run_passes(&mut self) -> Result<()> {
-        if let Origin::Recipe(recipe) | Origin::Frontier(recipe) = self.best.case.origin {
+        if let Origin::Recipe(recipe) = self.best.case.origin {
             self.shrink_recipe(recipe)?;
         }
         let earlier = Some(self.best.failure.earlier.len()).filter(|&it| it <= MOST_EARLIER_SHRUNK);

@@ -81,7 +81,8 @@ impl Workers {
         let batch = &lane.history[lane.before_last_run..];
         let observations = worker.run(inputs, batch, limits).map_err(cannot("watch a worker"))?;
         if observations.len() < inputs.len() {
-            lane.history.truncate(lane.before_last_run + wire::length_of(observations.len(), batch));
+            lane.history
+                .truncate(lane.before_last_run + wire::length_of(observations.len(), batch));
         }
         lane.inputs += if self.refuge.is_none() { observations.len() } else { 0 };
         let fault = observations.last().and_then(|last| last.answer.as_ref().err());
@@ -130,7 +131,8 @@ impl Executor for Workers {
 
     fn history(&self, job: usize) -> Vec<Input> {
         let lanes = lock(&self.lanes);
-        let mut rest = lanes.get(&job).map_or(&[][..], |lane| &lane.history[..lane.before_last_run]);
+        let mut rest =
+            lanes.get(&job).map_or(&[][..], |lane| &lane.history[..lane.before_last_run]);
         std::iter::from_fn(|| wire::input(&mut rest, &*self.format, None)).collect()
     }
 }

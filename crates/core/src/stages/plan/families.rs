@@ -22,11 +22,18 @@ const HEAD_START: u64 = 200;
 const SHARE_OF_A_CLASS: f64 = 8.0;
 const SHARE_OF_THE_LARGEST: f64 = 24.0;
 
+/// The classes of strips beyond the bounds, by their most cells.
+const STRIPS: [usize; 3] = [40_000, 400_000, 2_000_000];
+/// Each class beyond the bounds has this share, and this many times a family's cells in its plan.
+const SHARE_BEYOND: f64 = 4.0;
+const FAMILIES_BEYOND: usize = 75;
+
 pub(super) fn streams(run: &Run) -> Vec<Planned> {
     let (domain, tuning) = (&run.evaluator.puzzle.domain, &run.tuning);
     // The first two families have no shape. A family that the user wrote is worth trying early too.
     let shapeless = [0, 0, 0, 1].iter().filter_map(|&nth| tuning.families.get(nth));
-    let everyday: Vec<_> = shapeless.chain(tuning.families.iter().filter(|it| it.is_own())).collect();
+    let everyday: Vec<_> =
+        shapeless.chain(tuning.families.iter().filter(|it| it.is_own())).collect();
     let judged = Some(Rung::Exactly(run.bounds.clamp(domain.limits().largest())));
     let draws = |rung: Option<Rung>, stream: u64| Draws {
         everyday: everyday.clone(),
@@ -58,6 +65,18 @@ pub(super) fn streams(run: &Run) -> Vec<Planned> {
             ..Planned::new(Draws { round, ..draws }, tuning.rounds * round, share)
         });
     }
+    let Some(cells) = run.cells_beyond() else { return streams };
+    // A puzzle of squares has no strips.
+    let has_strips = domain.fit(Size::new(1, cells), &run.widest()).cols == cells;
+    let strips = STRIPS.into_iter().filter(|&most| has_strips && most <= cells).map(Rung::Strip);
+    let square = Rung::Exactly(Size::new(cells.isqrt(), cells.isqrt()));
+    for (nth, rung) in (streams.len() as u64..).zip(strips.chain([square])) {
+        let extremes = tuning.families.iter().filter(|family| family.extreme).collect();
+        let draws = Draws { bounds: run.widest(), extremes, ..draws(Some(rung), nth) };
+        let length = (FAMILIES_BEYOND * tuning.family_cells).div_ceil(draws.cells()) as u64;
+        let length = length.min(tuning.family_cases * tuning.families.len() as u64);
+        streams.push(Planned::new(draws, length, SHARE_BEYOND));
+    }
     streams
 }
 
@@ -66,7 +85,7 @@ struct Draws {
     families: &'static [Family],
     /// Those of the middling inputs, each as often as it is to be drawn.
     everyday: Vec<&'static Family>,
-    /// The extreme families, if this stream is at the judge's largest size.
+    /// The extreme families, if this stream is at the judge's largest size or beyond the bounds.
     extremes: Vec<&'static Family>,
     bounds: Bounds,
     seed: u64,
@@ -118,14 +137,14 @@ impl Draws {
         let (slot, turn) = (nth % count, nth / count);
         // Successive turns differ first in direction, then in axis, then in mirroring.
         const ORDER: [u64; 16] = [0, 8, 4, 12, 3, 11, 7, 15, 1, 9, 5, 13, 2, 10, 6, 14];
-        let start = if is_extreme {
-            0
-        } else {
-            Choices::stream(!self.seed, slot).bits()
-        };
+        let start = if is_extreme { 0 } else { Choices::stream(!self.seed, slot).bits() };
         let variant = ORDER[(turn % VARIANTS) as usize] ^ (start % VARIANTS);
         Recipe {
-            family: if is_extreme { self.extremes[slot as usize] } else { &self.families[slot as usize] },
+            family: if is_extreme {
+                self.extremes[slot as usize]
+            } else {
+                &self.families[slot as usize]
+            },
             size,
             seed: (choices.bits() >> 32) / VARIANTS * VARIANTS + variant,
         }

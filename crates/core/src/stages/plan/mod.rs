@@ -3,7 +3,6 @@
 
 mod enumerate;
 mod families;
-mod frontiers;
 mod generator;
 mod numbers;
 
@@ -22,12 +21,8 @@ pub(super) fn streams(run: &mut Run) -> Result<Vec<Box<dyn Stream>>> {
         return Ok(vec![tiny]);
     }
     run.notes.aimed_at = Some(run.domain.fit(run.bounds.largest(), &run.bounds));
-    let others = [
-        families::streams(run),
-        Vec::from_iter(generator::stream(run)?),
-        numbers::streams(run),
-        frontiers::streams(run),
-    ];
+    let others =
+        [families::streams(run), Vec::from_iter(generator::stream(run)?), numbers::streams(run)];
     let others = others.into_iter().flatten().map(|stream| Box::new(stream) as Box<dyn Stream>);
     Ok([tiny as Box<dyn Stream>].into_iter().chain(others).collect())
 }

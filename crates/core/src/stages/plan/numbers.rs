@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use gridfuzz_input::error::Result;
-use gridfuzz_input::generate::{Choices, Domain, Family, Recipe};
+use gridfuzz_input::generate::{Choices, Domain, Family, Recipe, short_side};
 use gridfuzz_input::{Bounds, Size};
 
 use super::Planned;
@@ -24,6 +24,7 @@ const CLASSES: [usize; 4] = [2000, 20_000, 200_000, usize::MAX];
 const SHARE: f64 = 10.0;
 /// Each number gets about this many cases in the first class, and half as many in each further one.
 const CASES_OF_A_NUMBER: u64 = 96;
+const LONGEST_SHORT_SIDE: usize = 64;
 const DELAY: u64 = 300;
 
 /// How a number goes into an input.
@@ -32,6 +33,8 @@ enum Role {
     Rows,
     Cols,
     Cells,
+    /// Both sides, or one side with this other threshold as the other.
+    Across(usize),
     /// The domain works it into an input with about so many cells.
     Content(usize),
 }
@@ -40,6 +43,7 @@ struct Around {
     domain: Arc<dyn Domain>,
     families: &'static [Family],
     bounds: Bounds,
+    widest: Bounds,
     uses: Vec<(i128, Role)>,
     cells: usize,
     seed: u64,
@@ -47,15 +51,21 @@ struct Around {
 
 pub(super) fn streams(run: &mut Run) -> Vec<Planned> {
     let constants = run.evaluator.recorder.iter().flat_map(|it| it.coverage.constants()).copied();
-    let mut numbers: BTreeSet<i128> = constants.chain(thresholds::load(run)).collect();
+    let kept = thresholds::load(run);
+    let mut numbers: BTreeSet<i128> = constants.chain(kept.iter().map(|&it| it as i128)).collect();
     let is_told = !numbers.is_empty();
     numbers.extend(WIDTHS);
-    let (most, mut classes) = (run.bounds.largest(), CLASSES.map(|_| Vec::new()));
+    let (most, widest) = (run.bounds.largest(), run.widest().largest());
+    let most_cells = most.cells().max(run.cells_beyond().unwrap_or(0));
+    let mut classes = CLASSES.map(|_| Vec::new());
     for number in numbers.into_iter().filter(|number| number.abs() >= LEAST) {
         let size = usize::try_from(number).unwrap_or(usize::MAX);
+        let is_a_side = |longest: usize, usual: usize| {
+            size <= usual + 1 || size <= longest.min(most_cells / LONGEST_SHORT_SIDE)
+        };
         let uses = [
-            (Role::Rows, size <= most.rows + 1, size.saturating_mul(8)),
-            (Role::Cols, size <= most.cols + 1, size.saturating_mul(8)),
+            (Role::Rows, is_a_side(widest.rows, most.rows), size.saturating_mul(16)),
+            (Role::Cols, is_a_side(widest.cols, most.cols), size.saturating_mul(16)),
             (Role::Cells, size <= most.cells() + 1, size),
             (
                 Role::Content(size.saturating_mul(2)),
@@ -64,12 +74,20 @@ pub(super) fn streams(run: &mut Run) -> Vec<Planned> {
             ),
             (Role::Content(200), is_told, 200),
         ];
-        for (role, _, cells) in uses.into_iter().filter(|(_, fits, _)| *fits) {
-            classes[CLASSES.partition_point(|&most| most < cells)].push((
-                number,
-                role,
-                cells.min(most.cells()),
-            ));
+        // Of the many pairs, each threshold has the one with itself and those with short sides.
+        let others = kept.iter().filter(|_| kept.contains(&size));
+        let pairs = others.filter(|&&other| other == size || other < size.min(LONGEST_SHORT_SIDE));
+        let pairs = pairs.map(|&other| {
+            let cells = size.saturating_mul(other);
+            (
+                Role::Across(other),
+                size <= widest.rows.max(widest.cols) && cells <= most.cells(),
+                cells,
+            )
+        });
+        for (role, _, cells) in uses.into_iter().chain(pairs).filter(|(_, fits, _)| *fits) {
+            let class = CLASSES.partition_point(|&most| most < cells);
+            classes[class].push((number, role, cells.min(most_cells)));
         }
     }
     let stream = |(class, uses): (usize, Vec<(i128, Role, usize)>)| {
@@ -80,6 +98,7 @@ pub(super) fn streams(run: &mut Run) -> Vec<Planned> {
             domain: run.evaluator.puzzle.domain.clone(),
             families: run.tuning.families,
             bounds: run.bounds.clone(),
+            widest: run.widest(),
             uses: uses.into_iter().map(|(number, role, _)| (number, role)).collect(),
             cells,
             seed: Choices::stream(run.settings.seed.rotate_left(8), class as u64).bits(),
@@ -96,8 +115,13 @@ impl Sequence for Around {
         let mut choices = Choices::stream(self.seed, index);
         let near = || (number + [0, 1, -1][turn % 3]) as usize;
         let size = match role {
-            Role::Rows => Size::new(near(), choices.between(1, 16)),
-            Role::Cols => Size::new(choices.between(1, 16), near()),
+            Role::Rows => Size::new(near(), short_side(&mut choices)),
+            Role::Cols => Size::new(short_side(&mut choices), near()),
+            Role::Across(other) => {
+                // A threshold is the first size past the edge.
+                let size = Size::new(other - choices.below(2), number as usize - turn % 2);
+                if choices.one_in(2) { size } else { size.transposed() }
+            }
             Role::Cells => thresholds::size_with(near(), &self.bounds, &mut choices),
             Role::Content(cells) => {
                 let cols = (cells.isqrt() + 1)
@@ -110,7 +134,9 @@ impl Sequence for Around {
         let family = &self.families[choices.below(among.min(self.families.len()))];
         let recipe = Recipe {
             family,
-            size: self.domain.fit(size, &self.bounds),
+            size: self
+                .domain
+                .fit(size, if let Role::Content(_) = role { &self.bounds } else { &self.widest }),
             seed: choices.bits() >> 32,
         };
         let Some(input) = self.domain.make(recipe) else { return Ok(None) };
