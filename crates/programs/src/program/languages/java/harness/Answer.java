@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** What a function returned, as JSON. */
+/** Writes what a function returned as JSON. */
 final class Answer {
     private final StringBuilder json = new StringBuilder();
 

@@ -7,16 +7,16 @@ import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The function that is asked for, and the search for it or for a {@code main}. */
+/** Finds the function that the spec asks for, or a {@code main}, among the solution's classes. */
 final class Call {
     private static final String USUAL_CLASS = "Solution";
 
-    /** Empty if any will do. */
+    /** This is empty if the function may be in any class. */
     private final String className;
     private final String methodName;
     private final List<Parameter> parameters = new ArrayList<>();
 
-    /** The parameters come one to a line. */
+    /** {@code descriptions} has one line for each parameter. */
     Call(String className, String methodName, String descriptions) {
         this.className = className;
         this.methodName = methodName;
@@ -27,7 +27,7 @@ final class Call {
         }
     }
 
-    /** Where the names are those that {@link #printCandidates} gave. */
+    /** Looks the method up. Its names must be among those that {@link #printCandidates} printed. */
     Entry bind(ClassLoader loader, boolean isFunction) throws ReflectiveOperationException {
         Class<?> type = Class.forName(className, false, loader);
         for (Method method : isFunction ? type.getDeclaredMethods() : new Method[0]) {
@@ -38,7 +38,7 @@ final class Call {
         return new Entry(type, mainOf(type), parameters);
     }
 
-    /** In the form that {@code entry.rs} describes. */
+    /** Prints the methods that could be called, in the form that {@code entry.rs} describes. */
     void printCandidates(Classes classes) throws IOException, ClassNotFoundException {
         List<Class<?>> types = new ArrayList<>();
         for (ClassFile file : classes.read().values()) {
@@ -101,7 +101,7 @@ final class Call {
         return Entry.canCall(type, method) ? null : type.getSimpleName() + " has no constructor without arguments";
     }
 
-    /** As a current JVM chooses: static or not, and with its arguments in preference to without. */
+    /** Chooses as a current JVM does: {@code main} need not be static, and one with arguments comes first. */
     private static Method mainOf(Class<?> type) {
         Method found = null;
         for (Method method : type.getDeclaredMethods()) {

@@ -22,7 +22,7 @@ final class Cases {
     private static final int LARGEST_QUICK_INPUT = 4096;
     /** How many times as large a frame may be when it is interpreted. */
     private static final int FRAME_GROWTH = 8;
-    /** What a thread keeps back for itself. */
+    /** The JVM reserves about this much of each thread's stack. */
     private static final int GUARD_BYTES = 128 << 10;
     private static final int JOIN_MILLISECONDS = 20;
 
@@ -30,11 +30,11 @@ final class Cases {
     private final String[] programArguments;
     private final boolean isFunction;
     private final ThreadMXBean threadClock = ManagementFactory.getThreadMXBean();
-    /** Null unless the solution starts threads. */
+    /** Measures the time of all threads. It is null unless the solution starts some. */
     private OperatingSystemMXBean processClock;
     private final Map<String, byte[]> classFiles;
     private boolean needsFiles;
-    /** Null if the classes cannot be reset. */
+    /** The entry into the classes that are reset. It is null if they cannot be. */
     private Entry quick;
     private boolean isSpoiled;
 
@@ -68,7 +68,7 @@ final class Cases {
         }
     }
 
-    /** For the thread that calls {@link #run}. Counts are the same either way, so it gets the whole stack. */
+    /** The stack for the thread that calls {@link #run}. A counting run gets all of it, since its counts do not depend on the JIT. */
     static long quickStackBytes() {
         return IS_COUNTING ? 0 : STACK_BYTES / FRAME_GROWTH + GUARD_BYTES;
     }
@@ -103,7 +103,7 @@ final class Cases {
     private final class Attempt implements Runnable {
         private final Ending ending = new Ending();
         private final byte[] input;
-        /** Null for new classes on a new thread. */
+        /** This is null if the case is to load the classes anew, on a new thread. */
         private final Entry entry;
         private final boolean throughFiles;
 
@@ -155,7 +155,7 @@ final class Cases {
             ending.cpuNanos = threadClock.getCurrentThreadCpuTime() - start;
         }
 
-        /** Waits as the JVM would before exiting. A thread that it would have cut off spoils the worker. */
+        /** Waits as the JVM would before exiting. If it would have killed a running thread, the worker cannot be reused. */
         private void awaitThreads() throws InterruptedException {
             for (Thread other = otherThread(); other != null && !isSpoiled; other = otherThread()) {
                 boolean isCutOff = other.isDaemon() || isFunction || Streams.hasExited() || ending.thrown != null;
@@ -164,7 +164,7 @@ final class Cases {
             }
         }
 
-        /** One that keeps a JVM alive, if there is any such. */
+        /** Finds another running thread, preferring one that would keep a JVM alive. */
         private Thread otherThread() {
             Thread[] threads = new Thread[Thread.activeCount() + 8];
             Thread found = null;

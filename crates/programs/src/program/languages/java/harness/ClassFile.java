@@ -31,7 +31,7 @@ final class ClassFile {
     final List<Member> fields;
     final List<Member> methods;
     private final byte[] version;
-    /** Each with its tag. A slot that the format leaves unused is empty. */
+    /** The bytes of each constant, with its tag. A slot that the format leaves unused is empty. */
     private final List<byte[]> constants = new ArrayList<>();
     private final Map<String, Integer> added = new HashMap<>();
     private final byte[] ancestry;
@@ -145,7 +145,7 @@ final class ClassFile {
     }
 
     byte[] toBytes() {
-        // First, because it adds constants.
+        // This part is written before the constant pool, because writing it adds constants.
         Bytes rest = new Bytes().add(ancestry);
         for (List<Member> members : List.of(fields, methods)) {
             rest.u2(members.size());
@@ -193,7 +193,7 @@ final class ClassFile {
         return constants.size();
     }
 
-    /** Null if that constant is something else. */
+    /** The field or method that a constant names, or null if it names neither. */
     Reference reference(int index) {
         byte[] constant = constants.get(index);
         if (constant.length == 0 || constant[0] < FIELD_TAG || constant[0] >= NAME_AND_TYPE_TAG) {
@@ -230,7 +230,7 @@ final class ClassFile {
     }
 
     int addReference(int tag, String owner, String member, String descriptor) {
-        // No name or descriptor holds a dot, so this key is no text's.
+        // No name or descriptor holds a dot, so this key cannot clash with the key of a text.
         String key = String.join(".", owner, member, descriptor);
         if (!added.containsKey(key)) {
             int nameAndType = add(new Bytes().u1(NAME_AND_TYPE_TAG).u2(addText(member)).u2(addText(descriptor)));
@@ -243,7 +243,7 @@ final class ClassFile {
         return add(new Bytes().u1(CLASS_TAG).u2(addText(className)));
     }
 
-    /** Any text that is not ASCII has been read from this file, and is found again. */
+    /** Adds a text constant. Only ASCII is encoded here, since any other text is in the file already. */
     private int addText(String text) {
         if (!added.containsKey(text)) {
             added.put(text, add(new Bytes().u1(TEXT_TAG).u2(text.length()).add(text.getBytes(StandardCharsets.UTF_8))));

@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
-/** What the compiler made of the solution: javac's folder, or kotlinc's jar less its library. */
+/** The solution's compiled classes: javac's folder, or kotlinc's jar without the Kotlin library. */
 final class Classes {
     /** The name under which the solution's own file was compiled. */
     final String sourceFile;
@@ -20,7 +20,7 @@ final class Classes {
         this.sourceFile = sourceFile;
     }
 
-    /** A new copy of each, by its name with slashes. */
+    /** Reads every class anew. The keys are names with slashes. */
     Map<String, ClassFile> read() throws IOException {
         Map<String, ClassFile> files = new TreeMap<>();
         if (place.isDirectory()) {

@@ -8,8 +8,8 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * A method's instructions, and room before each for more. What goes there must not jump, and must
- * leave the stack as it was: then the verifier's frames only have to move.
+ * A method's instructions, before each of which more can be inserted. Inserted code must not jump, and
+ * must leave the stack as it was. The verifier's stack map frames then only need new offsets.
  */
 final class Code {
     static final int GETSTATIC = 178;
@@ -33,7 +33,7 @@ final class Code {
     final int maxLocals;
     /** Where each instruction starts. */
     final List<Integer> offsets = new ArrayList<>();
-    /** Runs once a call, even where a loop starts at the first instruction. */
+    /** This code runs once in each call, even where a loop starts at the first instruction. */
     final Bytes prologue = new Bytes();
     private final ClassFile owner;
     private final int maxStack;
@@ -41,7 +41,7 @@ final class Code {
     private final ByteBuffer handlers;
     private final List<Attribute> attributes;
     private final Bytes[] inserted;
-    /** By old offset: where what was inserted starts now, and where the instruction itself does. */
+    /** For each old offset, the new offset of the inserted code, and that of the instruction itself. */
     private final int[] start;
     private final int[] moved;
 
@@ -100,7 +100,7 @@ final class Code {
         return opcode(at) == TABLESWITCH || opcode(at) == LOOKUPSWITCH;
     }
 
-    /** A switch's table is aligned. */
+    /** Where the table of a switch starts, after its padding to four bytes. */
     private static int table(int at) {
         return (at + 4) & ~3;
     }
@@ -124,7 +124,7 @@ final class Code {
         return word == 0 || word >= 3 && (opcode(at) == TABLESWITCH || word % 2 == 1);
     }
 
-    /** Where the runs of instructions start that are entered only at the top. */
+    /** The offsets at which basic blocks start. */
     BitSet blocks() {
         BitSet blocks = new BitSet();
         blocks.set(0);
@@ -159,7 +159,7 @@ final class Code {
         return lines;
     }
 
-    /** Puts the new code in the method. False, with nothing changed, if it has grown too long. */
+    /** Puts the new code in the method. If that would be too long, it changes nothing and returns false. */
     boolean save() {
         int next = prologue.size();
         for (int at : offsets) {
@@ -182,7 +182,7 @@ final class Code {
             int value = handlers.getChar(2 * field);
             body.u2(field % 4 == 3 ? value : start[value]);
         }
-        // The others name local variables for a debugger.
+        // The other attributes only name local variables for a debugger, so they are dropped.
         List<Attribute> kept = new ArrayList<>();
         for (Attribute attribute : attributes) {
             if (attribute.name.equals("LineNumberTable")) {
@@ -226,7 +226,7 @@ final class Code {
         return table.toByteArray();
     }
 
-    /** Section 4.7.4. The two kinds of frame that hold their distance in the tag get their long forms. */
+    /** Moves the stack map frames (section 4.7.4). Those with their offset in the tag get their long forms. */
     private byte[] movedFrames(ByteBuffer old) {
         final int oneItem = 247;
         final int same = 251;

@@ -12,7 +12,7 @@ import java.util.Map;
 /** Counts how often each block of the solution runs, and how deep its calls go. */
 public final class Counts {
     private static final String SELF = "gridfuzz/Counts";
-    /** Past this many blocks, they share sites. */
+    /** If there are more blocks than this, some share a counter. */
     private static final int MOST_SITES = 1 << 15;
     /** What an interpreted frame holds besides its local variables. */
     private static final int FRAME_WORDS = 12;
@@ -27,7 +27,7 @@ public final class Counts {
 
     private Counts() {}
 
-    /** Called by the solution's classes, as are the three below. */
+    /** The rewritten classes call this method and the three below it. */
     public static void hit(int site) {
         BY_SITE[site]++;
     }
@@ -49,7 +49,7 @@ public final class Counts {
         return Math.min(LINES.size(), MOST_SITES);
     }
 
-    /** The deepest stack since the last call. A frame that an exception left is still in it. */
+    /** The deepest stack since the last call. Frames that an exception unwound are still counted. */
     static long takeStackBytes() {
         long bytes = 8 * deepest;
         depth = 0;
@@ -76,7 +76,7 @@ public final class Counts {
         }
     }
 
-    /** Nobody wrote it, so its line is no news if it never runs. */
+    /** Whether the compiler wrote this code, which is then never reported as a line that did not run. */
     private static boolean isImplicit(Code code) {
         boolean onlyCallsSuper = code.method.name.equals("<init>") && code.offsets.size() == 3;
         return onlyCallsSuper || code.method.is(ClassFile.BRIDGE);

@@ -8,7 +8,7 @@ import java.util.Map;
 /** Names an uncaught exception, with the line of the solution that it came from. */
 final class Crash implements Thread.UncaughtExceptionHandler {
     private static Crash reporter;
-    /** Since it was last cleared, in any thread. */
+    /** Whether any thread has reported a crash since this was last cleared. */
     static volatile boolean wasReported;
 
     private final PrintStream stderr = System.err;
@@ -45,7 +45,7 @@ final class Crash implements Thread.UncaughtExceptionHandler {
         wasReported = true;
         Throwable cause = unwrap(thrown);
         if (cause instanceof OutOfMemoryError) {
-            // There may be no room to build a longer line.
+            // There may be no memory left in which to build a longer line.
             reporter.stderr.println("\ngridfuzz: crash: java.lang.OutOfMemoryError");
             return;
         }

@@ -13,7 +13,7 @@ final class Entry {
     private final Method method;
     private final Type[] types;
     private final List<Parameter> parameters;
-    /** Null for a static method. */
+    /** Makes the object to call the method on. It is null for a static method. */
     private final Maker receiver;
 
     Entry(Class<?> type, Method method, List<Parameter> parameters) {
@@ -51,10 +51,10 @@ final class Entry {
         /** Where Kotlin keeps an {@code object} or a companion. */
         private Field singleton;
         private Constructor<?> constructor;
-        /** For an inner class. */
+        /** Makes the enclosing object that an inner class needs. */
         private Maker outer;
 
-        /** Null if there is no way. */
+        /** Returns null if no object of that class can be made. */
         static Maker of(Class<?> type) {
             Maker maker = new Maker();
             Class<?> around = type.getDeclaringClass();

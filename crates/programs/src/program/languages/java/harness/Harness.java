@@ -49,7 +49,7 @@ public final class Harness {
                 OutputStream answer = new FileOutputStream("/dev/fd/4", true)) {
             answer.write(entry.call(arguments.readAllBytes()));
         }
-        // A thread that it left running is no part of its answer.
+        // A function has answered when it returns, so threads that it left running are not waited for.
         System.exit(0);
     }
 

@@ -11,7 +11,7 @@ final class Loader extends ClassLoader {
         this.bytes = bytes;
     }
 
-    /** By each class's name with dots. */
+    /** The bytes of each class, keyed by its name with dots. */
     static Map<String, byte[]> bytesOf(Map<String, ClassFile> files) {
         Map<String, byte[]> bytes = new HashMap<>();
         for (ClassFile file : files.values()) {

@@ -20,7 +20,7 @@ final class Parameter {
     private final long least;
     private final long most;
 
-    /** From {@code DEPTH:LEAST:MOST:NAME}, with no bounds for characters. */
+    /** Parses {@code DEPTH:LEAST:MOST:NAME}. The bounds are empty for characters. */
     Parameter(String description) {
         String[] parts = description.split(":", 4);
         depth = Integer.parseInt(parts[0]);
@@ -51,7 +51,7 @@ final class Parameter {
         return null;
     }
 
-    /** Whether a function can change its cells, in a type that fits. */
+    /** Whether a function that takes it as this type can change its cells. */
     boolean canBeChanged(Type declared) {
         Type type = declared;
         for (int lists = 0; lists < depth && type != null; lists++) {
@@ -113,7 +113,7 @@ final class Parameter {
         return raw.getComponentType();
     }
 
-    /** Only into a type that fits. */
+    /** Reads the argument. {@link #misfit} must have accepted the type. */
     Object read(ByteBuffer tokens, Type type) {
         return read(tokens, type, depth);
     }

@@ -3,7 +3,7 @@ package gridfuzz;
 import java.io.OutputStream;
 import java.io.PrintStream;
 
-/** Skips the formatting too, so that a function's debugging prints cost no time. */
+/** Discards a function's debugging prints without formatting them, so that they cost no time. */
 final class Silence extends PrintStream {
     Silence() {
         super(OutputStream.nullOutputStream());

@@ -24,7 +24,7 @@ public final class Statics {
     private static final String SELF = "gridfuzz/Statics";
     private static final String INITIALISER = "<clinit>";
     private static final String CALLABLE_INITIALISER = "$clinit$";
-    /** Through these the JDK keeps an enum's first constants for good. */
+    /** These classes make the JDK cache an enum's constants, which then cannot be reset. */
     private static final Set<String> ENUM_CACHES = Set.of("java/util/EnumMap", "java/util/EnumSet");
     private static final Set<String> ENUM_LOOKUPS = Set.of("getEnumConstants", "enumSwitch", "typeSwitch");
 
@@ -40,14 +40,14 @@ public final class Statics {
 
     private Statics() {}
 
-    /** Called by the solution's classes. */
+    /** The rewritten classes call this to run a static initialiser that is due. */
     public static void ensure(int type) {
         if (!ready[type]) {
             initialise(type);
         }
     }
 
-    /** For what the harness reaches by reflection. */
+    /** The same, for a class that the harness uses by reflection. */
     static void ensure(Class<?> type) {
         if (type.getClassLoader() == kept) {
             initialise(NAMES.indexOf(type.getName().replace('.', '/')));
@@ -73,7 +73,7 @@ public final class Statics {
         ready[type] = true;
     }
 
-    /** Also frees what the fields hold. */
+    /** Zeroes every static field, which also frees what the fields held. */
     static void reset() throws IllegalAccessException {
         for (int i = 0; i < FIELDS.size(); i++) {
             FIELDS.get(i).set(null, ZEROS.get(i));
@@ -82,7 +82,7 @@ public final class Statics {
         Arrays.fill(ready, false);
     }
 
-    /** False if these classes cannot be reset. They are then half changed, and of no use. */
+    /** Returns false if these classes cannot be reset. They are then half rewritten, and must be dropped. */
     static boolean rewrite(Map<String, ClassFile> classes) {
         files = classes;
         for (ClassFile file : classes.values()) {
@@ -132,7 +132,7 @@ public final class Statics {
         return false;
     }
 
-    /** A call is guarded in the method called, which covers method references too. */
+    /** Inserts the calls of {@link #ensure}. One for a method goes inside it, to cover method references too. */
     private static boolean guard(ClassFile file, Code code) {
         Member method = code.method;
         if ((method.is(Modifier.STATIC) || method.name.equals("<init>")) && hasInitialiser(file)) {

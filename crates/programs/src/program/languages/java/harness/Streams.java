@@ -23,7 +23,7 @@ import java.io.RandomAccessFile;
 public final class Streams {
     private static final String INPUT = "/dev/fd/0";
     private static final String OUTPUT = "/dev/fd/1";
-    /** More goes to the file, where a flood is seen. */
+    /** Output beyond this goes to the answer file, whose size gridfuzz watches. */
     private static final int MOST_BYTES_IN_MEMORY = 1 << 16;
     private static final int RUNNING = -1;
 
@@ -45,7 +45,7 @@ public final class Streams {
         throw new Error("exit");
     }
 
-    /** The JDK's {@code IO} would keep its reader, and what that holds, for the next case. */
+    /** Stands in for the JDK's {@code IO}, whose reader would keep buffered input for the next case. */
     public static String readln() throws IOException {
         lines = lines == null ? new BufferedReader(new InputStreamReader(System.in)) : lines;
         return lines.readLine();
@@ -77,7 +77,7 @@ public final class Streams {
         }
     }
 
-    /** Whether it may go round {@code System.in} and {@code System.out}, or end the process. */
+    /** Whether the class may bypass {@code System.in} and {@code System.out}, or end the process. */
     static boolean needsFiles(ClassFile file) {
         return file.mentions("FileDescriptor") || file.mentions("/dev/") || file.uses("java/lang/Runtime");
     }
@@ -86,7 +86,7 @@ public final class Streams {
         exitCode = RUNNING;
     }
 
-    /** Buffered as the JVM's own are, so that what a new process would never flush is lost here too. */
+    /** Opens streams that are buffered like the JVM's own, so that unflushed output is lost here too. */
     static void open(byte[] text, boolean throughFiles) throws IOException {
         exitCode = RUNNING;
         lines = null;
@@ -107,7 +107,7 @@ public final class Streams {
         System.setErr(STDERR);
     }
 
-    /** What the case printed. */
+    /** Returns what the case printed. */
     static byte[] close() throws IOException {
         input.close();
         if (output.file == null) {

@@ -16,7 +16,7 @@ final class Worker implements Runnable {
     private final Call call;
     private final String[] programArguments;
 
-    /** A function has no {@code programArguments}. */
+    /** {@code programArguments} is null if the solution is a function. */
     Worker(Classes classes, Call call, String[] programArguments) {
         this.classes = classes;
         this.call = call;
@@ -38,7 +38,7 @@ final class Worker implements Runnable {
                 for (byte[] input : batch) {
                     Cases.Ending ending = cases.run(input);
                     replies.write(reply(ending));
-                    // Standard error is read only for the last reply.
+                    // gridfuzz reads standard error only for the last reply, so a failure ends the batch.
                     if (ending.exitCode != 0 || Crash.wasReported || cases.isSpoiled()) {
                         break;
                     }
