@@ -173,6 +173,10 @@ impl<'a> Workspace<'a> {
         ] {
             command.args(["--config", &format!("profile.{profile}.{setting}")]);
         }
+        if kind == Kind::Checked {
+            // Link-time optimization takes long, and the compiler then writes no code to read constants from.
+            command.args(["--config", &format!("profile.{profile}.lto=false")]);
+        }
         command.env(
             "RUSTC_WORKSPACE_WRAPPER",
             kind.install(&self.folder).map_err(cannot("set up the build"))?,
