@@ -42,6 +42,12 @@ pub fn random(sketch: &mut Sketch) -> Grid {
     scattered(sketch, background)
 }
 
+/// Whether [`random`] has the first of so many letters as its background under this seed.
+#[doc(hidden)]
+pub fn has_the_first_background(seed: u64, letters: usize) -> bool {
+    Choices::new(seed).below(letters) == 0
+}
+
 pub fn constant(sketch: &mut Sketch) -> Grid {
     let letters = sketch.rules.free();
     let letter = match (sketch.upright, sketch.reversed) {

@@ -9,6 +9,7 @@ use super::{Cells, GridShape, Node, Scalar, Shape};
 use crate::generate::{ANY_ALPHABET, Choices, Family, Recipe, pattern};
 use crate::{Bounds, Rules, Size};
 
+const RANDOM: &str = "random";
 const UNIFORM: &str = "uniform";
 const GREATEST: &str = "greatest";
 const LEAST: &str = "least";
@@ -210,8 +211,9 @@ impl Drawer {
             _ => (0..length).map(|_| cell.biased(choices)).collect(),
         };
         palette.sort_by_key(|&code| cell.rank(code));
-        // Nothing says whether the plainest value is the floor or the wall.
-        if choices.one_in(3) {
+        // Nothing says whether the plainest value is the floor or the wall. `random` picks its
+        // background itself.
+        if choices.one_in(3) && self.recipe.family.name != RANDOM {
             palette.reverse();
         }
         palette

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gridfuzz_input::error::Result;
-use gridfuzz_input::generate::{self, Choices, DENSITIES, Domain, Family, Recipe, Rung, VARIANTS};
+use gridfuzz_input::generate::{self, Choices, DENSITIES, Domain, Family, Recipe, Rung, VARIANTS, pattern};
 use gridfuzz_input::{Bounds, Size};
 
 use super::Planned;
@@ -119,7 +119,12 @@ impl Draws {
             .domain
             .fit(Size::new(side(least.rows, most.rows), side(least.cols, most.cols)), &self.bounds);
         let family = choices.pick(&self.everyday);
-        let seed = seed_with(choices, |level| MIDDLING_DENSITIES.contains(&DENSITIES[level]));
+        // The plainest letter is more often the floor than the wall.
+        let letters = if choices.one_in(3) { 1 } else { self.domain.alphabet().map_or(2, <[u8]>::len) };
+        let seed = seed_with(choices, |seed| {
+            pattern::has_the_first_background(seed, letters)
+                && MIDDLING_DENSITIES.contains(&DENSITIES[generate::density_level(seed)])
+        });
         Recipe { family, size, seed }
     }
 
@@ -163,12 +168,11 @@ impl Draws {
             Rung::UpTo(_) => self.domain.fit(mix.pick(&shapes), &self.bounds),
             _ => size,
         };
-        let seed = seed_with(choices, |level| densities.contains(&level));
+        let seed = seed_with(choices, |seed| densities.contains(&generate::density_level(seed)));
         Recipe { family: choices.pick(&favourites), size, seed }
     }
 }
 
-/// A seed whose level of density passes the test.
-fn seed_with(choices: &mut Choices, test: impl Fn(usize) -> bool) -> u64 {
-    (choices.bits() >> 32..).find(|&seed| test(generate::density_level(seed))).unwrap_or_default()
+fn seed_with(choices: &mut Choices, test: impl Fn(u64) -> bool) -> u64 {
+    (choices.bits() >> 32..).find(|&seed| test(seed)).unwrap_or_default()
 }

@@ -12,7 +12,7 @@ use super::scheduler::Stream;
 use crate::run::{Finding, Run, Sequence};
 
 /// How many times its share a stream has during its head start.
-const HEAD_START: f64 = 6.0;
+const HEAD_START: f64 = 10.0;
 
 /// The streams of the plan. Of two that are equally due, the earlier goes first.
 pub(super) fn streams(run: &mut Run) -> Result<Vec<Box<dyn Stream>>> {
