@@ -168,7 +168,8 @@ impl Scalar {
     }
 
     /// How far a value is from the plainest. A negative number ranks just after its opposite, and a
-    /// float with fewer significant bits ranks before every float with more.
+    /// float with fewer significant bits ranks before every float with more. Of two with as many, the
+    /// one whose size is nearer to 1 is first.
     pub(super) fn rank(&self, code: u128) -> u128 {
         let distance = match self {
             _ if code == self.plainest() => return 0,
@@ -176,7 +177,9 @@ impl Scalar {
                 size if !size.is_finite() => 1 << 72,
                 size if size.fract() == 0.0 && size < 1e15 => (size as u128).max(1),
                 size => {
-                    u128::from(53 - size.to_bits().trailing_zeros().min(52)) << 64 | code_of(size)
+                    let (exponent, fraction) = (size.to_bits() >> 52, size.to_bits() << 12);
+                    let bits = 65 - fraction.trailing_zeros();
+                    u128::from(bits) << 64 | u128::from(exponent.abs_diff(1023) << 52 | fraction >> 12)
                 }
             },
             _ => code.abs_diff(self.plainest()),
@@ -210,6 +213,8 @@ impl Scalar {
             let coarse = (0..52).rev().map(|bits| float_of(code >> bits << bits));
             let others = [
                 0.5,
+                2.0 * number,
+                number / 2.0,
                 number.fract(),
                 number.trunc(),
                 number.round(),

@@ -15,7 +15,7 @@ use super::{Budget, Launch, Transcript, files, usage};
 
 const REQUESTS: i32 = 5;
 const REPLIES: i32 = 6;
-const BELL: i32 = 7;
+const DONE: i32 = 7;
 const GO_ON: u8 = b'.';
 /// The replies to a whole batch share one file, so it may be larger than one case's output.
 const LARGEST_FILE: u64 = 1 << 30;
@@ -26,7 +26,7 @@ pub struct Worker {
     process: Process,
     requests: PipeWriter,
     replies: File,
-    bell: PipeReader,
+    done: PipeReader,
     inspected: Option<Instant>,
     /// The worker's peak memory when it was last read. It stands in if the harness cannot measure a
     /// case.
@@ -39,18 +39,18 @@ pub struct Worker {
 impl Worker {
     pub fn start(launch: &Launch) -> Result<Worker> {
         let open = || {
-            let ((its_requests, requests), (bell, its_bell)) = (io::pipe()?, io::pipe()?);
+            let ((its_requests, requests), (done, its_done)) = (io::pipe()?, io::pipe()?);
             rustix::io::ioctl_fionbio(&requests, true)?;
             let replies = files::nameless()?;
             rustix::fs::fcntl_setfl(&replies, rustix::fs::OFlags::APPEND)?;
             let control = vec![
                 (its_requests.into(), REQUESTS),
                 (replies.try_clone()?.into(), REPLIES),
-                (its_bell.into(), BELL),
+                (its_done.into(), DONE),
             ];
-            Ok((control, requests, replies, bell))
+            Ok((control, requests, replies, done))
         };
-        let (control, requests, replies, bell) = open().map_err(cannot("make a temporary file"))?;
+        let (control, requests, replies, done) = open().map_err(cannot("make a temporary file"))?;
         let mut launch = Launch { file_bytes: LARGEST_FILE, ..launch.clone() };
         launch.env.append(&mut launch.worker_env);
         launch.env.push(("GRIDFUZZ_WARM", "1".into()));
@@ -59,7 +59,7 @@ impl Worker {
             process,
             requests,
             replies,
-            bell,
+            done,
             inspected: None,
             peak_bytes: 0,
             is_spent: false,
@@ -129,24 +129,24 @@ impl Worker {
         Ok(transcripts)
     }
 
-    /// Sends a batch and waits for the bell. If the worker ends first, this returns the transcript
+    /// Sends a batch and waits until it is done. If the worker ends first, this returns the transcript
     /// of the case that it was running.
     fn wait(&mut self, request: &[u8], budget: &Budget) -> io::Result<Option<Transcript>> {
         let mut unsent = self.send(request);
-        let (mut watch, mut replied_bytes, mut bell_is_open) = (Watch::warm(), 0, true);
+        let (mut watch, mut replied_bytes, mut may_signal) = (Watch::warm(), 0, true);
         let stop = loop {
             let own = match unsent {
-                [] => bell_is_open.then(|| (self.bell.as_fd(), PollFlags::IN)),
+                [] => may_signal.then(|| (self.done.as_fd(), PollFlags::IN)),
                 _ => Some((self.requests.as_fd(), PollFlags::OUT)),
             };
             match self.process.next_event(own, watch.until_due())? {
                 Event::Ready if unsent.is_empty() => {
-                    let mut ring = [0];
+                    let mut mark = [0];
                     // A worker that closed the pipe is most likely exiting, so keep waiting for
                     // that.
-                    bell_is_open = self.bell.read(&mut ring)? == 1;
-                    if bell_is_open {
-                        self.is_spent |= ring != [GO_ON];
+                    may_signal = self.done.read(&mut mark)? == 1;
+                    if may_signal {
+                        self.is_spent |= mark != [GO_ON];
                         return Ok(None);
                     }
                 }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use gridfuzz_input::error::Result;
-use gridfuzz_input::generate::{self, Choices, DENSITIES, Domain, Family, Recipe, Rung, VARIANTS, pattern};
+use gridfuzz_input::generate::{
+    self, Choices, DENSITIES, Domain, Family, Recipe, Rung, VARIANTS, pattern,
+};
 use gridfuzz_input::{Bounds, Size};
 
 use super::Planned;
@@ -120,7 +122,8 @@ impl Draws {
             .fit(Size::new(side(least.rows, most.rows), side(least.cols, most.cols)), &self.bounds);
         let family = choices.pick(&self.everyday);
         // The plainest letter is more often the floor than the wall.
-        let letters = if choices.one_in(3) { 1 } else { self.domain.alphabet().map_or(2, <[u8]>::len) };
+        let letters =
+            if choices.one_in(3) { 1 } else { self.domain.alphabet().map_or(2, <[u8]>::len) };
         let seed = seed_with(choices, |seed| {
             pattern::has_the_first_background(seed, letters)
                 && MIDDLING_DENSITIES.contains(&DENSITIES[generate::density_level(seed)])

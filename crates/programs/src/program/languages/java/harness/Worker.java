@@ -31,7 +31,7 @@ final class Worker implements Runnable {
     public void run() {
         try (InputStream requests = new BufferedInputStream(new FileInputStream("/dev/fd/5"), 1 << 16);
                 OutputStream replies = new FileOutputStream("/dev/fd/6", true);
-                OutputStream bell = new FileOutputStream("/dev/fd/7")) {
+                OutputStream done = new FileOutputStream("/dev/fd/7")) {
             Cases cases = new Cases(classes, call, programArguments);
             for (List<byte[]> batch = readBatch(requests); !batch.isEmpty(); batch = readBatch(requests)) {
                 Crash.wasReported = false;
@@ -43,7 +43,7 @@ final class Worker implements Runnable {
                         break;
                     }
                 }
-                bell.write(cases.isSpoiled() ? 'x' : '.');
+                done.write(cases.isSpoiled() ? 'x' : '.');
             }
         } catch (Exception | Error thrown) {
             Crash.report(thrown);
