@@ -20,6 +20,15 @@ fn check_reaches_the_largest_size_on_every_puzzle() {
 }
 
 #[test]
+fn check_tries_the_thresholds_that_a_project_has_kept() {
+    let desk = Desk::new();
+    let check = || desk.run("check ricochet --seed 1 --cases 2000 --max-size 30x30 --json").json();
+    let before = check();
+    desk.write("tests/regressions/ricochet/corpus/23.threshold", "");
+    assert_ne!(check()["tried"], before["tried"]);
+}
+
+#[test]
 fn a_planted_bug_is_reported_stored_and_repeated() {
     let desk = Desk::new();
     let report = desk

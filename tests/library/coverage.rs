@@ -62,6 +62,21 @@ fn a_threshold_is_bisected_and_kept_for_runs_without_coverage() {
 }
 
 #[test]
+fn a_threshold_beyond_the_bounds_leads_to_that_of_the_other_side() {
+    let sound = |grid: &Grid| (branch(0, grid.cols() >= 1234 && grid.rows() < 45), walls(grid)).1;
+    let slipped = |grid: &Grid| walls(grid) + usize::from((grid.rows(), grid.cols()) == (44, 1234));
+    let store = tempfile::tempdir().unwrap();
+    let verdict = |engine: fn(&Grid) -> usize, is_counted: bool| {
+        let puzzle = Puzzle::new("walls", ".#", walls).rows(1..=3).cols(1..=3).engine("e", engine);
+        let mut puzzle = AnyPuzzle::from(puzzle.any_shape_up_to(70_000));
+        puzzle.coverage = is_counted.then(|| Arc::new(Counted(&[])) as _);
+        campaign().cases(100_000).store(store.path()).run(&puzzle).unwrap().verdict()
+    };
+    assert_eq!([verdict(slipped, false), verdict(sound, true)], [Verdict::Agree; 2]);
+    assert_eq!(verdict(slipped, false), Verdict::WrongAnswer);
+}
+
+#[test]
 fn a_constant_of_the_code_is_tried_as_a_count() {
     let slipped = |grid: &Grid| walls(grid) - usize::from(walls(grid) == 777);
     let verdict = |constants| campaign().run(&puzzle(slipped, constants)).unwrap().verdict();

@@ -30,6 +30,8 @@ pub(crate) fn run(args: Args, known: &[AnyPuzzle]) -> Result<Exit> {
     let exhaustive = args.exhaustive.map(usize::from);
     let mut campaign = args.campaign.campaign();
     campaign.0.exhaustive = exhaustive;
+    // That is where `cargo gridfuzz check` keeps those that it finds.
+    campaign.0.more_thresholds = Some("tests/regressions".into());
     let campaign = if args.in_process { campaign.in_process() } else { campaign };
     let words = |problem: &Problem| {
         let name = vec![problem.puzzle.name.clone()];

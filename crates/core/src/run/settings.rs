@@ -18,6 +18,8 @@ pub struct Settings {
     pub jobs: usize,
     pub shard: Shard,
     pub store: Option<PathBuf>,
+    /// A second store, from which only the thresholds are read.
+    pub more_thresholds: Option<PathBuf>,
     /// Runs every input of up to this many values, and no family.
     pub exhaustive: Option<usize>,
     pub executor: ExecutorKind,
@@ -60,6 +62,7 @@ impl Settings {
             jobs,
             shard: Shard::WHOLE,
             store: None,
+            more_thresholds: None,
             exhaustive: None,
             executor: ExecutorKind::SAFEST,
             shrinks: true,

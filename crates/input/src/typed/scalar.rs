@@ -179,7 +179,8 @@ impl Scalar {
                 size => {
                     let (exponent, fraction) = (size.to_bits() >> 52, size.to_bits() << 12);
                     let bits = 65 - fraction.trailing_zeros();
-                    u128::from(bits) << 64 | u128::from(exponent.abs_diff(1023) << 52 | fraction >> 12)
+                    u128::from(bits) << 64
+                        | u128::from(exponent.abs_diff(1023) << 52 | fraction >> 12)
                 }
             },
             _ => code.abs_diff(self.plainest()),

@@ -24,7 +24,10 @@ const CLASSES: [usize; 4] = [2000, 20_000, 200_000, usize::MAX];
 const SHARE: f64 = 10.0;
 /// Each number gets about this many cases in the first class, and half as many in each further one.
 const CASES_OF_A_NUMBER: u64 = 96;
+/// The other side of a strip is at most this long.
 const LONGEST_SHORT_SIDE: usize = 64;
+/// Beyond the bounds, two thresholds are tried together only if that takes no more cells.
+const LARGEST_PAIR_BEYOND: usize = 1_000_000;
 const DELAY: u64 = 300;
 
 /// How a number goes into an input.
@@ -57,6 +60,7 @@ pub(super) fn streams(run: &mut Run) -> Vec<Planned> {
     numbers.extend(WIDTHS);
     let (most, widest) = (run.bounds.largest(), run.widest().largest());
     let most_cells = most.cells().max(run.cells_beyond().unwrap_or(0));
+    let most_of_a_pair = most.cells().max(most_cells.min(LARGEST_PAIR_BEYOND));
     let mut classes = CLASSES.map(|_| Vec::new());
     for number in numbers.into_iter().filter(|number| number.abs() >= LEAST) {
         let size = usize::try_from(number).unwrap_or(usize::MAX);
@@ -81,7 +85,7 @@ pub(super) fn streams(run: &mut Run) -> Vec<Planned> {
             let cells = size.saturating_mul(other);
             (
                 Role::Across(other),
-                size <= widest.rows.max(widest.cols) && cells <= most.cells(),
+                size <= widest.rows.max(widest.cols) && cells <= most_of_a_pair,
                 cells,
             )
         });
