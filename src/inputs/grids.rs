@@ -64,10 +64,7 @@ impl Inputs for Chars {
 
     fn decode(&self, node: &Node) -> Grid {
         let cells = cells_of(node);
-        Grid::from_cells(
-            cells.size,
-            cells.codes().map(|code| self.0.alphabet()[code as usize]).collect(),
-        )
+        Grid::from_cells(cells.size, cells.decoded(|code| self.0.alphabet()[code as usize]))
     }
 
     fn encode(&self, grid: &Grid) -> Option<Node> {
@@ -126,10 +123,7 @@ impl<V: Values> Inputs for GridOf<V> {
 
     fn decode(&self, node: &Node) -> Self::Value {
         let cells = cells_of(node);
-        Matrix {
-            size: cells.size,
-            cells: cells.codes().map(|code| self.cells.value(code)).collect(),
-        }
+        Matrix { size: cells.size, cells: cells.decoded(|code| self.cells.value(code)) }
     }
 
     fn encode(&self, matrix: &Self::Value) -> Option<Node> {

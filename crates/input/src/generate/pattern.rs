@@ -1,5 +1,7 @@
 //! Terrains that need only letters, and ways to make one terrain out of others.
 
+use std::hint::select_unpredictable;
+
 use super::flow::Cell;
 use super::{Choices, Sketch, Terrain};
 use crate::{Direction, Grid, Rules, Size};
@@ -24,13 +26,17 @@ pub fn scattered(sketch: &mut Sketch, background: u8) -> Grid {
         (0, _) => return Grid::filled(size, background),
         // One other letter is the usual case, and needs no division.
         (1, Some(skipped)) => {
-            let both = [background, letters[1 - skipped]];
-            sketch.choices.bytes(size.cells(), |it| both[usize::from(it.below(1000) < density)])
+            let other = letters[1 - skipped];
+            let draw = |it: &mut Choices| {
+                select_unpredictable(it.below(1000) < density, other, background)
+            };
+            sketch.choices.bytes(size.cells(), draw)
         }
         (others, _) => sketch.choices.bytes(size.cells(), |choices| {
-            let draw = choices.below(1000 * others);
-            let nth = draw / 1000 + usize::from(draw / 1000 >= skipped.unwrap_or(others));
-            [background, letters[nth]][usize::from(draw % 1000 < density)]
+            let draw = choices.below(1000 * others) as u32;
+            let (nth, thousandths) = ((draw / 1000) as usize, (draw % 1000) as usize);
+            let other = letters[nth + usize::from(nth >= skipped.unwrap_or(others))];
+            select_unpredictable(thousandths < density, other, background)
         }),
     };
     Grid::from_cells(size, cells)

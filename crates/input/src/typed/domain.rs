@@ -28,8 +28,7 @@ pub struct Trees {
 
 impl Trees {
     pub fn new(shape: Shape) -> Trees {
-        let sizes =
-            shape.main_grid().map(|(_, grid)| [grid.sizes.smallest(), grid.sizes.largest()]);
+        let sizes = shape.main_grid().map(|grid| [grid.sizes.smallest(), grid.sizes.largest()]);
         let [least, most] = sizes
             .unwrap_or([Size::new(1, 1); 2])
             .map(|it| Size::new(it.rows.max(1), it.cols.max(1)));
@@ -92,7 +91,7 @@ impl Domain for Trees {
 
     fn fit(&self, size: Size, bounds: &Bounds) -> Size {
         let size = self.limits.clamp(bounds.clamp(size));
-        let rules = self.shape.main_grid().and_then(|(_, grid)| grid.rules.as_ref());
+        let rules = self.shape.main_grid().and_then(|grid| grid.rules.as_ref());
         rules.map_or(size, |rules| rules.fit(size, bounds))
     }
 
@@ -167,7 +166,8 @@ impl Domain for Trees {
     }
 
     fn with_count(&self, input: &Input, count: usize, choices: &mut Choices) -> Option<Input> {
-        let (tree, (path, grid)) = (input.as_tree()?, self.shape.main_grid()?);
+        let (tree, path, grid) =
+            (input.as_tree()?, self.shape.main_path()?, self.shape.main_grid()?);
         let (&[plainest, other, ..], size) = (&grid.cell.telling().0[..], tree.main) else {
             return None;
         };
@@ -181,7 +181,7 @@ impl Domain for Trees {
         let lines =
             |old: usize, new: usize| (0..new).map(|line| growth.source(line, old, new)).collect();
         let lines = [lines(tree.main.rows, size.rows), lines(tree.main.cols, size.cols)];
-        self.repair(tree.select(&self.shape.main_grid()?.0, &lines))
+        self.repair(tree.select(&self.shape.main_path()?, &lines))
     }
 
     fn mistake(&self) -> Option<String> {

@@ -45,8 +45,7 @@ static FAMILIES: LazyLock<Vec<Family>> = LazyLock::new(|| {
 
 /// The last is left out unless the main grid may be empty.
 pub(super) fn families(shape: &Shape) -> &'static [Family] {
-    let may_be_empty =
-        shape.main_grid().is_some_and(|(_, grid)| grid.sizes.smallest().cells() == 0);
+    let may_be_empty = shape.main_grid().is_some_and(|grid| grid.sizes.smallest().cells() == 0);
     &FAMILIES[..FAMILIES.len() - usize::from(!may_be_empty)]
 }
 
@@ -68,28 +67,27 @@ impl Drawer {
     /// Each `attempt` at a recipe gives another input.
     pub fn whole(shape: &Shape, recipe: Recipe, attempt: u64) -> Node {
         let (mut main, mut choices) = (recipe.size, Choices::stream(recipe.seed, attempt));
-        if let Some((_, grid)) = shape.main_grid().filter(|_| recipe.family.name == EMPTY) {
+        if let Some(grid) = shape.main_grid().filter(|_| recipe.family.name == EMPTY) {
             let least = grid.sizes.smallest();
             let sizes =
                 [Size { rows: least.rows, ..main }, Size { cols: least.cols, ..main }, least];
             main = choices.pick(&sizes);
         }
         let seed = recipe.seed.wrapping_add(attempt / 4 * crate::generate::VARIANTS);
-        let path = shape.main_grid().map(|(path, _)| path);
-        Drawer::new(Recipe { seed, ..recipe }, main, choices).node(shape, path.as_deref())
+        Drawer::new(Recipe { seed, ..recipe }, main, choices).node(shape, shape.main_grid())
     }
 
-    /// `to_main` is the way from here to the main grid, if that lies within.
-    pub fn node(&mut self, shape: &Shape, to_main: Option<&[usize]>) -> Node {
+    /// `main` is the main grid, if that lies within.
+    pub fn node(&mut self, shape: &Shape, main: Option<&GridShape>) -> Node {
         match shape {
             Shape::Scalar(scalar) => Node::Scalar(self.scalar(scalar)),
-            Shape::Grid(grid) => Node::Grid(self.grid(grid, to_main.is_some()).into()),
+            Shape::Grid(grid) => {
+                let is_main = main.is_some_and(|main| std::ptr::eq(main, grid));
+                Node::Grid(self.grid(grid, is_main).into())
+            }
             Shape::Place => self.place(),
             Shape::Tuple(parts) => {
-                let within = |nth: usize| to_main.and_then(|path| path.strip_prefix(&[nth]));
-                let parts =
-                    parts.iter().enumerate().map(|(nth, part)| self.node(part, within(nth)));
-                Node::Parts(0, parts.collect())
+                Node::Parts(0, parts.iter().map(|part| self.node(part, main)).collect())
             }
             Shape::List(lengths, item) => {
                 let length = self.length(*lengths.start(), *lengths.end(), item);
@@ -178,19 +176,11 @@ impl Drawer {
                 (Rules::new(&letters, Bounds::between(size, size)), palette)
             }
         };
-        let mut codes = [0; 256];
-        rules
-            .alphabet()
-            .iter()
-            .zip(&palette)
-            .for_each(|(&letter, &code)| codes[usize::from(letter)] = code);
+        let mut ranks = [0; 256];
+        (0..=u8::MAX).zip(rules.alphabet()).for_each(|(nth, &it)| ranks[usize::from(it)] = nth);
         self.numbers.extend(palette.iter().map(|&code| cell.number(code)));
-        let letters = recipe.grid(&rules);
-        Cells::new(
-            size,
-            cell.width(),
-            letters.cells().iter().map(|&letter| codes[usize::from(letter)]),
-        )
+        let code = |&letter: &u8| palette[usize::from(ranks[usize::from(letter)])];
+        Cells::new(size, cell.width(), recipe.grid(&rules).cells().iter().map(code))
     }
 
     /// The first value is the background of most families.
@@ -210,7 +200,7 @@ impl Drawer {
             (_, _, 2) => (1..length).map(|_| cell.biased(choices)).chain([plainest]).collect(),
             _ => (0..length).map(|_| cell.biased(choices)).collect(),
         };
-        palette.sort_by_key(|&code| cell.rank(code));
+        palette.sort_by_cached_key(|&code| cell.rank(code));
         // Nothing says whether the plainest value is the floor or the wall. `random` picks its
         // background itself.
         if choices.one_in(3) && self.recipe.family.name != RANDOM {

@@ -33,7 +33,7 @@ impl Tiny {
     pub fn new(shape: &Arc<Shape>, bounds: &Bounds, most_values: usize, most_inputs: u64) -> Tiny {
         let mut tiny =
             Tiny { shape: shape.clone(), skeletons: Vec::new(), count: 0, complete_up_to: None };
-        let (path, mut sizes) = match shape.main_grid() {
+        let (path, mut sizes) = match shape.main_path().zip(shape.main_grid()) {
             Some((path, grid)) => (Some(path), grid.sizes.clone()),
             None => (None, bounds.clone()),
         };

@@ -28,10 +28,14 @@ pub(super) type Path = Vec<usize>;
 
 impl Cells {
     pub fn new(size: Size, width: usize, codes: impl Iterator<Item = u128>) -> Cells {
-        let mut bytes = Vec::with_capacity(size.cells() * width);
+        let mut bytes = Vec::with_capacity(size.cells() * width + size_of::<u128>());
         match width {
             1 => bytes.extend(codes.map(|code| code as u8)),
-            _ => codes.for_each(|code| bytes.extend(&code.to_le_bytes()[..width])),
+            // To append all the bytes and drop the spare ones is quicker than a copy of any length.
+            _ => codes.for_each(|code| {
+                bytes.extend_from_slice(&code.to_le_bytes());
+                bytes.truncate(bytes.len() - size_of::<u128>() + width);
+            }),
         }
         Cells { size, width, bytes }
     }
@@ -42,14 +46,29 @@ impl Cells {
         (0..self.size.cells()).map(|at| self.get(at))
     }
 
+    /// The value of each code. Every solver's input is made so, and the loop for bytes is vectorized.
+    pub fn decoded<T>(&self, value: impl Fn(u128) -> T) -> Vec<T> {
+        match self.width {
+            1 => self.bytes.iter().map(|&code| value(code.into())).collect(),
+            _ => self.codes().map(value).collect(),
+        }
+    }
+
     #[inline]
     pub(super) fn get(&self, at: usize) -> u128 {
-        if self.width == 1 {
-            return self.bytes[at].into();
+        // With a length that is known here, each copy is one load.
+        fn padded<const WIDTH: usize>(bytes: &[u8], at: usize) -> u128 {
+            let mut code = [0; 16];
+            code[..WIDTH].copy_from_slice(&bytes[at * WIDTH..][..WIDTH]);
+            u128::from_le_bytes(code)
         }
-        let mut code = [0; 16];
-        code[..self.width].copy_from_slice(&self.bytes[at * self.width..][..self.width]);
-        u128::from_le_bytes(code)
+        match self.width {
+            1 => self.bytes[at].into(),
+            2 => padded::<2>(&self.bytes, at),
+            4 => padded::<4>(&self.bytes, at),
+            8 => padded::<8>(&self.bytes, at),
+            _ => padded::<16>(&self.bytes, at),
+        }
     }
 
     pub(super) fn set(&mut self, at: usize, code: u128) {
@@ -82,6 +101,16 @@ impl Node {
 
     pub(super) fn at(&self, path: &[usize]) -> Option<&Node> {
         path.iter().try_fold(self, |node, &nth| node.parts().get(nth))
+    }
+
+    pub(super) fn main_size(&self, shape: &Shape) -> Option<Size> {
+        match (self, shape) {
+            (Node::Grid(cells), _) => Some(cells.size),
+            (Node::Parts(_, parts), Shape::Tuple(shapes)) => {
+                parts.iter().zip(shapes).find_map(|(part, shape)| part.main_size(shape))
+            }
+            _ => None,
+        }
     }
 
     /// A copy with the node at `path` changed.

@@ -17,7 +17,7 @@ struct Reader<'a> {
 
 pub(super) fn read(shape: &Shape, text: &str) -> Read<Node> {
     let mut reader =
-        Reader { whole: text, rest: text, main: shape.main_grid().map(|(_, grid)| (grid, None)) };
+        Reader { whole: text, rest: text, main: shape.main_grid().map(|grid| (grid, None)) };
     let node = match shape {
         Shape::Tuple(parts) => {
             Node::Parts(0, parts.iter().map(|part| reader.node(part)).collect::<Read<_>>()?)

@@ -56,13 +56,22 @@ impl Shape {
         test(self) || self.inner().iter().any(|shape| shape.contains(test))
     }
 
-    /// The main grid, and the way to it through the tuples.
-    pub(super) fn main_grid(&self) -> Option<(Vec<usize>, &GridShape)> {
+    pub(super) fn main_grid(&self) -> Option<&GridShape> {
         match self {
-            Shape::Grid(grid) => Some((Vec::new(), grid)),
-            Shape::Tuple(parts) => parts.iter().enumerate().find_map(|(nth, part)| {
-                part.main_grid().map(|(path, grid)| ([vec![nth], path].concat(), grid))
-            }),
+            Shape::Grid(grid) => Some(grid),
+            Shape::Tuple(parts) => parts.iter().find_map(Shape::main_grid),
+            _ => None,
+        }
+    }
+
+    /// The way to the main grid through the tuples.
+    pub(super) fn main_path(&self) -> Option<Vec<usize>> {
+        match self {
+            Shape::Grid(_) => Some(Vec::new()),
+            Shape::Tuple(parts) => parts
+                .iter()
+                .enumerate()
+                .find_map(|(nth, part)| part.main_path().map(|path| [vec![nth], path].concat())),
             _ => None,
         }
     }
@@ -96,7 +105,7 @@ impl Shape {
 
     /// Why there can be no input of this shape, or none that is small enough.
     pub(super) fn mistake(&self) -> Option<String> {
-        let main = self.main_grid().map(|(_, grid)| grid.sizes.clone());
+        let main = self.main_grid().map(|grid| grid.sizes.clone());
         let needs_a_grid = |shape: &Shape| {
             matches!(shape, Shape::Place | Shape::Grid(GridShape { is_same_size: true, .. }))
         };

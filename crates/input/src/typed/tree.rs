@@ -26,10 +26,7 @@ impl Eq for Tree {}
 
 impl Tree {
     pub(super) fn new(shape: &Arc<Shape>, root: Node) -> Tree {
-        let main = match shape.main_grid().and_then(|(path, _)| root.at(&path)) {
-            Some(Node::Grid(cells)) => cells.size,
-            _ => Size::new(1, 1),
-        };
+        let main = root.main_size(shape).unwrap_or(Size::new(1, 1));
         Tree { values: root.values(shape), shape: shape.clone(), root, main }
     }
 
@@ -59,7 +56,7 @@ impl Tree {
 
     /// The main grid comes first.
     fn grids(&self) -> Vec<(&GridShape, &Cells)> {
-        let (mut nodes, main) = (self.nodes(), self.shape.main_grid().map(|(path, _)| path));
+        let (mut nodes, main) = (self.nodes(), self.shape.main_path());
         nodes.sort_by_key(|(path, ..)| Some(path) != main.as_ref());
         let grids = nodes.into_iter().filter_map(|node| match node {
             (_, Shape::Grid(grid), Node::Grid(cells)) => Some((grid, &**cells)),
@@ -116,7 +113,7 @@ impl Tree {
             }
         };
         let mut root = self.root.with(path, select);
-        if self.shape.main_grid().is_none_or(|(main, _)| main != path) {
+        if self.shape.main_path().is_none_or(|main| main != path) {
             return root;
         }
         let moved = |old: usize, lines: &[usize]| {
