@@ -25,7 +25,7 @@ const SHARE_OF_A_CLASS: f64 = 8.0;
 const SHARE_OF_THE_LARGEST: f64 = 24.0;
 
 /// The classes of strips beyond the bounds, by their most cells.
-const STRIPS: [usize; 3] = [40_000, 400_000, 2_000_000];
+const STRIPS: [usize; 3] = [40_000, 800_000, 2_000_000];
 /// Each class beyond the bounds has this share, and this many times a family's cells in its plan.
 const SHARE_BEYOND: f64 = 4.0;
 const FAMILIES_BEYOND: usize = 75;
