@@ -66,10 +66,7 @@ impl Rung {
             ),
             Rung::Boundary => Size::new(choices.between(1, 14), near_a_word(choices, most.cols)),
             Rung::Strip(cells) => {
-                // The thinnest strips that are more than a line have the longest sides.
-                let rows =
-                    if choices.one_in(2) { choices.between(2, 4) } else { short_side(choices) };
-                let rows = rows.max(least.rows);
+                let rows = short_side(choices).max(least.rows);
                 Size::new(rows, choices.between(cells / 4, cells) / rows)
             }
             Rung::Thin => {

@@ -25,7 +25,9 @@ const SHARE_OF_A_CLASS: f64 = 8.0;
 const SHARE_OF_THE_LARGEST: f64 = 24.0;
 
 /// The classes of strips beyond the bounds, by their most cells.
-const STRIPS: [usize; 3] = [40_000, 800_000, 2_000_000];
+const STRIPS: [usize; 2] = [40_000, 2_000_000];
+/// A strip of this size has the longest side for its cost, without being a mere line.
+const RIBBON: Size = Size::new(2, 250_000);
 /// Each class beyond the bounds has this share, and this many times a family's cells in its plan.
 const SHARE_BEYOND: f64 = 4.0;
 const FAMILIES_BEYOND: usize = 75;
@@ -67,19 +69,30 @@ pub(super) fn streams(run: &Run) -> Vec<Planned> {
             ..Planned::new(Draws { round, ..draws }, tuning.rounds * round, share)
         });
     }
-    let Some(cells) = run.cells_beyond() else { return streams };
-    // A puzzle of squares has no strips.
-    let has_strips = domain.fit(Size::new(1, cells), &run.widest()).cols == cells;
-    let strips = STRIPS.into_iter().filter(|&most| has_strips && most <= cells).map(Rung::Strip);
-    let square = Rung::Exactly(Size::new(cells.isqrt(), cells.isqrt()));
-    for (nth, rung) in (streams.len() as u64..).zip(strips.chain([square])) {
-        let extremes = tuning.families.iter().filter(|family| family.extreme).collect();
-        let draws = Draws { bounds: run.widest(), extremes, ..draws(Some(rung), nth) };
-        let length = (FAMILIES_BEYOND * tuning.family_cells).div_ceil(draws.cells()) as u64;
-        let length = length.min(tuning.family_cases * tuning.families.len() as u64);
-        streams.push(Planned::new(draws, length, SHARE_BEYOND));
+    for (nth, rung) in (streams.len() as u64..).zip(rungs_beyond(run)) {
+        let draws = Draws { bounds: run.widest(), ..draws(Some(rung), nth) };
+        let (length, families) = (
+            (FAMILIES_BEYOND * tuning.family_cells).div_ceil(draws.cells().max(STRIPS[0] / 2)),
+            tuning.families.iter(),
+        );
+        // With few cases, the extreme families make sure of half of them.
+        let extremes =
+            families.filter(|it| it.extreme && length < 2 * tuning.families.len()).collect();
+        streams.push(Planned::new(Draws { extremes, ..draws }, length as u64, SHARE_BEYOND));
     }
     streams
+}
+
+/// Strips and one square, as large as the engines take.
+fn rungs_beyond(run: &Run) -> Vec<Rung> {
+    let Some(cells) = run.cells_beyond() else { return Vec::new() };
+    // A puzzle of squares has no strips.
+    let has_strips = run.domain.fit(Size::new(1, cells), &run.widest()).cols == cells;
+    let ribbon = Size::new(RIBBON.rows, RIBBON.cols.min(cells / RIBBON.rows));
+    let strips = STRIPS.map(|most| Rung::Strip(most.min(cells))).into_iter();
+    let strips = strips.chain([ribbon, ribbon.transposed()].map(Rung::Exactly));
+    let square = Rung::Exactly(Size::new(cells.isqrt(), cells.isqrt()));
+    strips.filter(|_| has_strips).chain([square]).collect()
 }
 
 struct Draws {
@@ -87,7 +100,7 @@ struct Draws {
     families: &'static [Family],
     /// Those of the middling inputs, each as often as it is to be drawn.
     everyday: Vec<&'static Family>,
-    /// The extreme families, if this stream is at the judge's largest size or beyond the bounds.
+    /// The families that get every other case, if any do.
     extremes: Vec<&'static Family>,
     bounds: Bounds,
     seed: u64,
