@@ -77,6 +77,20 @@ fn a_threshold_beyond_the_bounds_leads_to_that_of_the_other_side() {
 }
 
 #[test]
+fn no_grid_beyond_the_bounds_has_more_cells_than_the_engines_take() {
+    let engine = |grid: &Grid| {
+        assert!(grid.cells().len() <= 3000 && grid.rows().min(grid.cols()) >= 5);
+        (branch(0, grid.cols() > 40), walls(grid)).1
+    };
+    let puzzle = Puzzle::new("walls", ".#", walls).rows(5..=6).cols(5..=6).engine("e", engine);
+    let mut puzzle = AnyPuzzle::from(puzzle.any_shape_up_to(3000));
+    puzzle.coverage = Some(Arc::new(Counted(&[40])));
+    let report = campaign().cases(100_000).run(&puzzle).unwrap();
+    report.assert_agreement();
+    assert_eq!(report.tried.largest.map(|size| size.cells()), Some(3000));
+}
+
+#[test]
 fn a_constant_of_the_code_is_tried_as_a_count() {
     let slipped = |grid: &Grid| walls(grid) - usize::from(walls(grid) == 777);
     let verdict = |constants| campaign().run(&puzzle(slipped, constants)).unwrap().verdict();

@@ -3,6 +3,7 @@
 pub(crate) mod budget;
 mod counts;
 mod finding;
+mod room;
 mod sequence;
 mod settings;
 mod sweep;
@@ -16,6 +17,7 @@ pub use finding::Finding;
 use gridfuzz_input::error::Result;
 use gridfuzz_input::generate::Domain;
 use gridfuzz_input::{Bounds, Input, Size};
+pub(crate) use room::Room;
 pub(crate) use sequence::Sequence;
 pub use settings::{Settings, Shard};
 pub(crate) use sweep::in_parallel;
@@ -26,9 +28,6 @@ use crate::evaluator::{Evaluator, Failure, Observer};
 use crate::exec::deadline;
 use crate::report::{Usage, Worst};
 use crate::tuning::Tuning;
-
-/// With fewer cases asked for, grids beyond the bounds would take most of the time.
-const FEWEST_CASES_BEYOND: u64 = 100_000;
 
 /// What the stages have to say, apart from their counts.
 #[derive(Default)]
@@ -179,19 +178,6 @@ impl<'a> Run<'a> {
             }
         };
         self.progress.length.store(length, Relaxed);
-    }
-
-    /// The most cells of a grid beyond the bounds, if this campaign goes there.
-    pub(crate) fn cells_beyond(&self) -> Option<usize> {
-        let Settings { max_size, cases, .. } = self.settings;
-        let has_room = max_size.is_none() && cases.is_none_or(|it| it >= FEWEST_CASES_BEYOND);
-        self.evaluator.puzzle.engine_cells.filter(|_| has_room && self.tuning.may_grow)
-    }
-
-    /// The bounds of each side by itself. Beyond the usual bounds, the cells are limited too.
-    pub(crate) fn widest(&self) -> Bounds {
-        let (most, side) = (self.bounds.largest(), self.cells_beyond().unwrap_or(0));
-        Bounds::between(self.bounds.smallest(), Size::new(most.rows.max(side), most.cols.max(side)))
     }
 
     /// The fewest cells of a legal size that `--max-size` leaves out. Nothing can be claimed of all

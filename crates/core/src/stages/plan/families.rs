@@ -10,7 +10,7 @@ use gridfuzz_input::{Bounds, Size};
 
 use super::Planned;
 use crate::case::{Case, Origin};
-use crate::run::{Run, Sequence};
+use crate::run::{Room, Run, Sequence};
 
 /// Most everyday faults show on a random input with sides of up to this length.
 const MIDDLING_SIDE: usize = 32;
@@ -45,6 +45,7 @@ pub(super) fn streams(run: &Run) -> Vec<Planned> {
         domain: domain.clone(),
         families: tuning.families,
         bounds: run.bounds.clone(),
+        beyond: None,
         seed: Choices::stream(run.settings.seed, stream).bits(),
         rung,
         round: 1,
@@ -69,8 +70,10 @@ pub(super) fn streams(run: &Run) -> Vec<Planned> {
             ..Planned::new(Draws { round, ..draws }, tuning.rounds * round, share)
         });
     }
-    for (nth, rung) in (streams.len() as u64..).zip(rungs_beyond(run)) {
-        let draws = Draws { bounds: run.widest(), ..draws(Some(rung), nth) };
+    let room = run.room();
+    for (nth, rung) in (streams.len() as u64..).zip(rungs_beyond(&room, &**domain)) {
+        let draws =
+            Draws { bounds: room.widest(), beyond: Some(room.clone()), ..draws(Some(rung), nth) };
         let (length, families) = (
             (FAMILIES_BEYOND * tuning.family_cells).div_ceil(draws.cells().max(STRIPS[0] / 2)),
             tuning.families.iter(),
@@ -84,10 +87,11 @@ pub(super) fn streams(run: &Run) -> Vec<Planned> {
 }
 
 /// Strips and one square, as large as the engines take.
-fn rungs_beyond(run: &Run) -> Vec<Rung> {
-    let Some(cells) = run.cells_beyond() else { return Vec::new() };
+fn rungs_beyond(room: &Room, domain: &dyn Domain) -> Vec<Rung> {
+    let cells @ 2.. = room.cells_beyond else { return Vec::new() };
     // A puzzle of squares has no strips.
-    let has_strips = run.domain.fit(Size::new(1, cells), &run.widest()).cols == cells;
+    let longest = room.fit(domain, Size::new(1, cells));
+    let has_strips = longest.cols > longest.rows;
     let ribbon = Size::new(RIBBON.rows, RIBBON.cols.min(cells / RIBBON.rows));
     let strips = STRIPS.map(|most| Rung::Strip(most.min(cells))).into_iter();
     let strips = strips.chain([ribbon, ribbon.transposed()].map(Rung::Exactly));
@@ -103,6 +107,8 @@ struct Draws {
     /// The families that get every other case, if any do.
     extremes: Vec<&'static Family>,
     bounds: Bounds,
+    /// For a stream that goes beyond the campaign's bounds, how far it may.
+    beyond: Option<Room>,
     seed: u64,
     /// None for the random inputs of middling size.
     rung: Option<Rung>,
@@ -148,6 +154,7 @@ impl Draws {
     /// families at the judge's largest size, and to the round's favourites at other sizes.
     fn recipe(&self, rung: Rung, index: u64, choices: &mut Choices) -> Recipe {
         let size = rung.size(&*self.domain, &self.bounds, choices);
+        let size = self.beyond.as_ref().map_or(size, |room| room.fit(&*self.domain, size));
         let is_extreme = !self.extremes.is_empty() && index.is_multiple_of(2);
         let nth = match (self.extremes.is_empty(), index % 2) {
             (true, _) if self.round < 2 * self.families.len() as u64 => index,

@@ -7,13 +7,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use gridfuzz_input::Size;
 use gridfuzz_input::error::Result;
 use gridfuzz_input::generate::{Choices, Domain, Family, Recipe, short_side};
-use gridfuzz_input::{Bounds, Size};
 
 use super::Planned;
 use crate::case::{Case, Origin};
-use crate::run::{Run, Sequence};
+use crate::run::{Room, Run, Sequence};
 use crate::stages::thresholds;
 
 const WIDTHS: [i128; 3] = [1 << 8, 1 << 16, 1 << 24];
@@ -45,8 +45,7 @@ enum Role {
 struct Around {
     domain: Arc<dyn Domain>,
     families: &'static [Family],
-    bounds: Bounds,
-    widest: Bounds,
+    room: Room,
     uses: Vec<(i128, Role)>,
     cells: usize,
     seed: u64,
@@ -58,8 +57,9 @@ pub(super) fn streams(run: &mut Run) -> Vec<Planned> {
     let mut numbers: BTreeSet<i128> = constants.chain(kept.iter().map(|&it| it as i128)).collect();
     let is_told = !numbers.is_empty();
     numbers.extend(WIDTHS);
-    let (most, widest) = (run.bounds.largest(), run.widest().largest());
-    let most_cells = most.cells().max(run.cells_beyond().unwrap_or(0));
+    let room = run.room();
+    let (most, widest) = (run.bounds.largest(), room.widest().largest());
+    let most_cells = most.cells().max(room.cells_beyond);
     let most_of_a_pair = most.cells().max(most_cells.min(LARGEST_PAIR_BEYOND));
     let mut classes = CLASSES.map(|_| Vec::new());
     for number in numbers.into_iter().filter(|number| number.abs() >= LEAST) {
@@ -101,8 +101,7 @@ pub(super) fn streams(run: &mut Run) -> Vec<Planned> {
         let around = Around {
             domain: run.evaluator.puzzle.domain.clone(),
             families: run.tuning.families,
-            bounds: run.bounds.clone(),
-            widest: run.widest(),
+            room: room.clone(),
             uses: uses.into_iter().map(|(number, role, _)| (number, role)).collect(),
             cells,
             seed: Choices::stream(run.settings.seed.rotate_left(8), class as u64).bits(),
@@ -126,23 +125,18 @@ impl Sequence for Around {
                 let size = Size::new(other - choices.below(2), number as usize - turn % 2);
                 if choices.one_in(2) { size } else { size.transposed() }
             }
-            Role::Cells => thresholds::size_with(near(), &self.bounds, &mut choices),
+            Role::Cells => thresholds::size_with(near(), &self.room.bounds, &mut choices),
             Role::Content(cells) => {
                 let cols = (cells.isqrt() + 1)
                     .max(choices.pick(&[1, 64, 128]))
-                    .min(self.bounds.largest().cols);
-                Size::new(cells.div_ceil(cols), cols)
+                    .min(self.room.bounds.largest().cols);
+                self.room.bounds.clamp(Size::new(cells.div_ceil(cols), cols))
             }
         };
         let among = if turn < 6 || choices.one_in(2) { 2 } else { usize::MAX };
         let family = &self.families[choices.below(among.min(self.families.len()))];
-        let recipe = Recipe {
-            family,
-            size: self
-                .domain
-                .fit(size, if let Role::Content(_) = role { &self.bounds } else { &self.widest }),
-            seed: choices.bits() >> 32,
-        };
+        let recipe =
+            Recipe { family, size: self.room.fit(&*self.domain, size), seed: choices.bits() >> 32 };
         let Some(input) = self.domain.make(recipe) else { return Ok(None) };
         let edited = matches!(role, Role::Content(_))
             .then(|| self.domain.with_number(&input, number, &mut choices));

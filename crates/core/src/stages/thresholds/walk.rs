@@ -42,9 +42,8 @@ pub(super) struct Walk {
 
 impl Walk {
     pub fn new(axis: Axis, pattern: u64, across: Option<usize>, run: &Run) -> Walk {
-        let (most, widest) = (run.bounds.largest(), run.widest().largest());
-        let strip =
-            run.cells_beyond().unwrap_or(0).min(LONGEST_STRIP) / across.unwrap_or(OTHER_SIDE);
+        let (most, widest) = (run.bounds.largest(), run.room().widest().largest());
+        let strip = run.room().cells_beyond.min(LONGEST_STRIP) / across.unwrap_or(OTHER_SIDE);
         let side = |most: usize, widest: usize| match across {
             Some(other) if other > most => strip.min(widest),
             _ => strip.clamp(most, widest),
@@ -104,12 +103,10 @@ impl Walk {
                     ))
                 .isqrt()
                     + 1;
-                Size::new(side, side)
+                run.bounds.clamp(Size::new(side, side))
             }
         };
-        let is_a_side = matches!(self.axis, Axis::Rows | Axis::Cols);
-        let bounds = if is_a_side { run.widest() } else { run.bounds.clone() };
-        let recipe = Recipe { family, size: run.domain.fit(size, &bounds), seed };
+        let recipe = Recipe { family, size: run.room().fit(run.domain, size), seed };
         let input = run.domain.make(recipe)?;
         Some(match self.axis {
             Axis::Count => Case::new(
