@@ -42,8 +42,8 @@ use gridfuzz_input::{Call, Format};
 use hint::FreshRun;
 use language::{Language, Variant};
 pub use limits::Overrides;
-pub(crate) use running::ACCEPTING_CODES;
 use running::IdleWorkers;
+pub(crate) use running::{ACCEPTING_CODES, is_an_assertion};
 use source::Source;
 
 use crate::cleanup::Scratch;

@@ -24,6 +24,11 @@ const SIGSEGV: i32 = 11;
 /// The exit codes with which testlib's tools and Kattis's tools accept.
 pub const ACCEPTING_CODES: [i32; 2] = [0, 42];
 
+/// Whether this crash is a failed assertion, by which a tool may refuse too.
+pub fn is_an_assertion(cause: &str) -> bool {
+    cause.to_lowercase().contains("assertion")
+}
+
 /// Workers that wait for a batch, each with the command that started it.
 pub(super) type IdleWorkers = Vec<(Launch, Worker)>;
 
@@ -174,8 +179,11 @@ impl Program {
         if self.can_stay_warm() && self.recur(args) {
             let accepts = |code: i32| ACCEPTING_CODES.contains(&code);
             warm = self.run_warm(&launch, &[stdin.into()], &self.limits)?.pop().filter(|run| {
-                run.ending.code().is_some_and(|code| self.built.executable.forks || accepts(code))
-                    && self.diagnosis.fault(run, &self.limits).is_none()
+                let forks = self.built.executable.forks;
+                match self.diagnosis.fault(run, &self.limits) {
+                    Some(fault) => forks && is_an_assertion(&fault.cause),
+                    None => run.ending.code().is_some_and(|code| forks || accepts(code)),
+                }
             });
         }
         let run = warm.map_or_else(

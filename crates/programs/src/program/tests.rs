@@ -102,3 +102,15 @@ fn a_flag_is_final_and_the_judge_is_generous() {
     assert!(resolve(Overrides { seconds: Some(f64::NAN), ..Overrides::default() }).is_err());
     assert!(resolve(Overrides { memory_mb: Some(u64::MAX), ..Overrides::default() }).is_err());
 }
+
+#[test]
+fn a_tool_that_refuses_by_an_assertion_stays_warm() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("validator.py");
+    std::fs::write(&path, "import os\nassert False, os.getppid()").unwrap();
+    let Some(tool) = try_build(&path, &setting(&BAEKJOON)) else { return };
+    let tool = tool.unwrap();
+    let causes = [(); 3].map(|()| tool.run_tool(&[], b"").unwrap().fault.unwrap().cause);
+    // The first run is in a new process, whose parent is not the worker.
+    assert!(causes[0] != causes[1] && causes[1] == causes[2], "{causes:?}");
+}

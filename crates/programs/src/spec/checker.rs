@@ -11,7 +11,7 @@ use gridfuzz_input::words::excerpt;
 use gridfuzz_input::{Format, Input};
 
 use crate::cleanup::Scratch;
-use crate::program::Program;
+use crate::program::{Program, is_an_assertion};
 
 const KATTIS_ACCEPTS: i32 = 42;
 const KATTIS_REFUSES: i32 = 43;
@@ -112,9 +112,7 @@ impl Checker for CheckerProgram {
             // testlib's wrong answer, presentation error, extra output and early end of output.
             ((Some(KATTIS_REFUSES), message), _)
             | ((Some(1 | 2 | 4 | 8), message), Convention::Testlib) => Ok(Some(message)),
-            ((None, message), _) if message.to_lowercase().contains("assertion") => {
-                Ok(Some(message))
-            }
+            ((None, message), _) if is_an_assertion(&message) => Ok(Some(message)),
             ((code, message), _) => {
                 let code = code.map(|code| format!("exit code {code}: ")).unwrap_or_default();
                 let input = self.format.quote(input);

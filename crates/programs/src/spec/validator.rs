@@ -8,7 +8,7 @@ use gridfuzz_input::error::{Error, Result};
 use gridfuzz_input::words::excerpt;
 use gridfuzz_input::{Format, Input};
 
-use crate::program::{ACCEPTING_CODES, Program};
+use crate::program::{ACCEPTING_CODES, Program, is_an_assertion};
 
 pub(super) struct ValidatorProgram {
     pub program: Program,
@@ -25,7 +25,7 @@ impl Validator for ValidatorProgram {
                 return Ok(None);
             }
             None => run.stderr + &run.stdout,
-            Some(fault) if fault.cause.to_lowercase().contains("assertion") => fault.cause,
+            Some(fault) if is_an_assertion(&fault.cause) => fault.cause,
             Some(fault) => {
                 return Err(Error::Workbench(format!(
                     "the validator failed: {}\nto turn an input down, exit with a code other than 0 and 42",
