@@ -171,3 +171,18 @@ fn a_threshold_in_the_corpus_is_tried_as_a_size_and_as_a_count() {
         assert_eq!(campaign.run(&puzzle).unwrap().verdict(), Verdict::WrongAnswer);
     }
 }
+
+#[test]
+fn under_a_bound_on_the_cells_the_longest_line_gets_the_extreme_families() {
+    let constraints = "1 <= H, W\nH * W <= 20000\nS in \".#\"";
+    let puzzle = Puzzle::from_statement("p", "H W\nS[H][W]", constraints, |_| false).unwrap();
+    let puzzle = puzzle.engine("e", |input| {
+        let grid: Grid = input.get("S");
+        grid.rows().max(grid.cols()) == 20_000 && walls(&grid) == 0
+    });
+    for seed in 0..4 {
+        let mut campaign = Campaign::new().seed(seed).cases(600);
+        campaign.0.shrinks = false;
+        assert_eq!(campaign.run(&puzzle).unwrap().verdict(), Verdict::WrongAnswer);
+    }
+}

@@ -140,7 +140,9 @@ impl Display for Tried {
         some(
             "skipped",
             self.rejected,
-            format!("{rejected} of these, which were turned down as not valid"),
+            format!(
+                "{rejected} of these, which were turned down as not valid or could not be made"
+            ),
         )?;
         some("sanitized", self.sanitized, count(self.sanitized, "further run"))?;
         put(f, "untried", self.unreached.map(|size| format!("{size}, the largest size")))?;

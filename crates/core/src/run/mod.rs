@@ -15,7 +15,7 @@ pub use budget::Budget;
 pub use counts::{CaseCounts, Group};
 pub use finding::Finding;
 use gridfuzz_input::error::Result;
-use gridfuzz_input::generate::Domain;
+use gridfuzz_input::generate::{Domain, Enumeration};
 use gridfuzz_input::{Bounds, Input, Size};
 pub(crate) use room::Room;
 pub(crate) use sequence::Sequence;
@@ -28,6 +28,9 @@ use crate::evaluator::{Evaluator, Failure, Observer};
 use crate::exec::deadline;
 use crate::report::{Usage, Worst};
 use crate::tuning::Tuning;
+
+/// Against the clock, only so many tiny inputs are listed at first.
+const FIRST_TINY_INPUTS: u64 = 160;
 
 /// What the stages have to say, apart from their counts.
 #[derive(Default)]
@@ -178,6 +181,25 @@ impl<'a> Run<'a> {
             }
         };
         self.progress.length.store(length, Relaxed);
+    }
+
+    /// The tiny inputs, or as many as can be listed in about this time. A statement's are all built
+    /// at once, which takes seconds if it has many constraints.
+    pub(crate) fn tiny_within(
+        &self,
+        time: Option<Duration>,
+        bounds: &Bounds,
+        values: usize,
+        inputs: u64,
+    ) -> Box<dyn Enumeration> {
+        let (start, mut most) = (Instant::now(), time.map_or(inputs, |_| FIRST_TINY_INPUTS));
+        loop {
+            let tiny = self.domain.tiny(bounds, values, most.min(inputs));
+            if most >= inputs || time.is_some_and(|time| 4 * start.elapsed() > time) {
+                return tiny;
+            }
+            most *= 4;
+        }
     }
 
     /// The fewest cells of a legal size that `--max-size` leaves out. Nothing can be claimed of all

@@ -280,7 +280,8 @@ impl Shrinker<'_> {
             matches!(self.best.case.origin, Origin::File(_)) && self.best.is_unchanged();
         let is_hopeless = fewer >= 2 * tiny_values || is_replay;
         let tiny_inputs = if is_hopeless { tiny_inputs.min(FEW_TINY_INPUTS) } else { tiny_inputs };
-        let tiny = self.run.domain.tiny(&self.bounds, fewer.min(tiny_values), tiny_inputs);
+        let time = self.best.deadline.map(|end| end.saturating_duration_since(Instant::now()) / 2);
+        let tiny = self.run.tiny_within(time, &self.bounds, fewer.min(tiny_values), tiny_inputs);
         // Where only a few values of a wide range are tried, nothing can be proved either.
         let count =
             tiny.complete_up_to().map_or(tiny.count().min(5 * FEW_TINY_INPUTS), |_| tiny.count());

@@ -10,6 +10,8 @@ use crate::stages::scheduler::Stream;
 const SHARE: f64 = 36.0;
 /// It gets no more than this part of the cases that were asked for.
 const MOST_OF_THE_CASES: u64 = 5;
+/// Under `--time` alone, listing them takes about this part of the time at most.
+const MOST_OF_THE_TIME: u32 = 10;
 /// The most inputs that `--exhaustive` takes on.
 const MOST_EXHAUSTIVE: u64 = 10_u64.pow(12);
 
@@ -25,8 +27,10 @@ impl Enumerate {
                 .tuning
                 .tiny_inputs
                 .min(run.cases_to_make().unwrap_or(u64::MAX) / MOST_OF_THE_CASES);
+            let clock = run.settings.time.filter(|_| run.settings.cases.is_none());
+            let time = clock.map(|time| time / MOST_OF_THE_TIME);
             return Ok(Enumerate {
-                inputs: run.domain.tiny(&run.bounds, usize::MAX, most),
+                inputs: run.tiny_within(time, &run.bounds, usize::MAX, most),
                 next: 0,
             });
         };

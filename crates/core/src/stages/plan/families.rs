@@ -39,9 +39,18 @@ pub(super) fn streams(run: &Run) -> Vec<Planned> {
     let everyday: Vec<_> =
         shapeless.chain(tuning.families.iter().filter(|it| it.is_own())).collect();
     let judged = Some(Rung::Exactly(run.bounds.clamp(domain.limits().largest())));
+    // Under a bound on the product of the sides, a thin grid may be as large as any.
+    let [full, thin] = [run.bounds.largest(), Size::new(1, run.bounds.largest().cols)]
+        .map(|size| domain.fit(size, &run.bounds));
+    let is_thin_and_full =
+        |rung| rung == Some(Rung::Thin) && thin != full && 2 * thin.cells() > full.cells();
     let draws = |rung: Option<Rung>, stream: u64| Draws {
         everyday: everyday.clone(),
-        extremes: tuning.families.iter().filter(|it| it.extreme && rung == judged).collect(),
+        extremes: tuning
+            .families
+            .iter()
+            .filter(|it| it.extreme && (rung == judged || is_thin_and_full(rung)))
+            .collect(),
         domain: domain.clone(),
         families: tuning.families,
         bounds: run.bounds.clone(),
@@ -61,7 +70,10 @@ pub(super) fn streams(run: &Run) -> Vec<Planned> {
     let mut streams = vec![Planned { head_start, ..middling }];
     let ladder = Rung::ladder(&**domain, &run.bounds);
     for (nth, &rung) in (1..).zip(&ladder) {
-        let (draws, is_largest) = (draws(Some(rung), nth), matches!(rung, Rung::Exactly(_)));
+        let (draws, is_largest) = (
+            draws(Some(rung), nth),
+            matches!(rung, Rung::Exactly(_)) || is_thin_and_full(Some(rung)),
+        );
         let each = ((tuning.family_cells / draws.cells()) as u64).clamp(1, tuning.family_cases);
         let round = (each * tuning.families.len() as u64).max(8 * draws.extremes.len() as u64);
         let share = if is_largest { SHARE_OF_THE_LARGEST } else { SHARE_OF_A_CLASS };
