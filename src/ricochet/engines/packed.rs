@@ -21,8 +21,8 @@ pub(super) fn solve(grid: &Grid) -> Option<usize> {
     let start = grid.find(b'R')?;
     let mut reached = BitSet::new(cells.len());
     // The cells and columns of the stops that are to leave along their rows, and along their columns.
-    let mut level = [(); 2].map(|()| vec![(start as u32, (start % cols) as u32)]);
-    let (mut next, mut moves) = ([Vec::new(), Vec::new()], 0);
+    let mut level = &mut [(); 2].map(|()| vec![(start as u32, (start % cols) as u32)]);
+    let (mut next, mut moves) = (&mut [Vec::new(), Vec::new()], 0);
 
     while level.iter().any(|stops| !stops.is_empty()) {
         moves += 1;
