@@ -1,26 +1,24 @@
 //! A set of small numbers, one bit each.
 
-use std::ops::Range;
-
 use super::WORD;
 
-/// A set of the numbers below a fixed bound.
+/// A set of the numbers below a fixed bound. Its words may be an array, or borrowed.
 #[derive(Clone)]
-pub(crate) struct BitSet {
-    words: Vec<u64>,
-}
+pub(crate) struct BitSet<Words = Vec<u64>>(pub(crate) Words);
 
 impl BitSet {
     /// An empty set with room for `0..bound`.
     #[inline(always)]
     pub(crate) fn new(bound: usize) -> Self {
         // The spare word takes the upper half of an unaligned write at the very end.
-        Self { words: vec![0; bound.div_ceil(WORD) + 1] }
+        Self(vec![0; bound.div_ceil(WORD) + 1])
     }
+}
 
+impl<Words: AsRef<[u64]> + AsMut<[u64]>> BitSet<Words> {
     #[inline(always)]
     pub(crate) fn contains(&self, at: usize) -> bool {
-        (self.words[at / WORD] >> (at % WORD)) & 1 == 1
+        (self.0.as_ref()[at / WORD] >> (at % WORD)) & 1 == 1
     }
 
     /// Adds `at`, and tells whether it is new.
@@ -28,7 +26,7 @@ impl BitSet {
     pub(crate) fn insert(&mut self, at: usize) -> bool {
         let is_new = !self.contains(at);
         if is_new {
-            self.words[at / WORD] |= 1 << (at % WORD);
+            self.0.as_mut()[at / WORD] |= 1 << (at % WORD);
         }
         is_new
     }
@@ -36,50 +34,65 @@ impl BitSet {
     /// The least number that is no member, given that all below `from` are. It may be the bound.
     #[inline(always)]
     pub(crate) fn first_missing_from(&self, from: usize) -> usize {
-        let mut index = from / WORD;
-        while self.words[index] == u64::MAX {
+        let (words, mut index) = (self.0.as_ref(), from / WORD);
+        while words[index] == u64::MAX {
             index += 1;
         }
-        index * WORD + self.words[index].trailing_ones() as usize
+        index * WORD + words[index].trailing_ones() as usize
     }
 
     /// Adds `from + i` for every set bit `i` of `word`.
     #[inline(always)]
     pub(crate) fn insert_word(&mut self, from: usize, word: u64) {
-        let spread = u128::from(word) << (from % WORD);
-        self.words[from / WORD] |= spread as u64;
-        self.words[from / WORD + 1] |= (spread >> WORD) as u64;
+        let (words, spread) = (self.0.as_mut(), u128::from(word) << (from % WORD));
+        words[from / WORD] |= spread as u64;
+        words[from / WORD + 1] |= (spread >> WORD) as u64;
     }
 
-    /// Removes and returns the run of consecutive members around the member `at`.
-    ///
-    /// The run must not include 0.
+    /// Removes the run of consecutive members around `at`, if that is one, and returns its first
+    /// and its last. The run must not include 0.
     #[inline(always)]
-    pub(crate) fn take_run(&mut self, at: usize) -> Range<usize> {
-        let below = (1 << (at % WORD)) - 1;
+    pub(crate) fn take_run(&mut self, at: usize) -> Option<[usize; 2]> {
+        let words = self.0.as_mut();
+        let word = words[at / WORD];
+        // Now the run goes on from the lowest bit upwards, and from the highest downwards.
+        let gaps = (!word).rotate_right(at as u32);
+        if gaps & 1 == 1 {
+            return None;
+        }
+        let first = at.wrapping_sub(gaps.leading_zeros() as usize);
+        let past = at + gaps.trailing_zeros() as usize;
+        if first.wrapping_sub(1) ^ past < WORD {
+            // The carry clears the run, and stops in the gap after it.
+            words[at / WORD] = word & (word + (1 << (first % WORD)));
+            return Some([first, past - 1]);
+        }
 
+        let below = (1 << (at % WORD)) - 1;
         let (mut index, mut part) = (at / WORD, below);
-        while !self.words[index] & part == 0 {
-            self.words[index] &= !part;
+        while !words[index] & part == 0 {
+            words[index] &= !part;
             (index, part) = (index - 1, u64::MAX);
         }
-        let kept = (!self.words[index] & part).ilog2() as usize;
-        self.words[index] &= !(part & (u64::MAX << kept));
-        let start = index * WORD + kept + 1;
+        let kept = (!words[index] & part).ilog2() as usize;
+        words[index] &= !(part & (u64::MAX << kept));
+        let first = index * WORD + kept + 1;
 
         let (mut index, mut part) = (at / WORD, !below);
-        while !self.words[index] & part == 0 {
-            self.words[index] &= !part;
+        while !words[index] & part == 0 {
+            words[index] &= !part;
             (index, part) = (index + 1, u64::MAX);
         }
-        let kept = (!self.words[index] & part).trailing_zeros() as usize;
-        self.words[index] &= !part | (u64::MAX << kept);
-        start..index * WORD + kept
+        let kept = (!words[index] & part).trailing_zeros() as usize;
+        words[index] &= !part | (u64::MAX << kept);
+        Some([first, index * WORD + kept - 1])
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::ops::Range;
+
     use super::*;
 
     const BOUND: usize = 384;
@@ -95,7 +108,8 @@ mod tests {
             let mut set = BitSet::new(BOUND);
             assert!(others.iter().copied().chain(run.clone()).all(|member| set.insert(member)));
             assert!(!set.insert(at));
-            assert_eq!(set.take_run(at), run);
+            assert_eq!(set.take_run(at), Some([run.start, run.end - 1]));
+            assert_eq!(set.take_run(at), None);
             assert_eq!(members(&set), others);
         }
     }

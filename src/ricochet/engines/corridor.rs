@@ -3,38 +3,33 @@
 //! Each move there waits for the one before it. Predicted branches run ahead of that chain, where a
 //! queue or a bit scan would add to it.
 
-use super::stops::{Reached, Stop};
+use super::stops::{Axis, Reached, Stop};
 
 /// A slide of more steps is left to the caller.
 const LONGEST_SLIDE: usize = 8;
 
 /// Moves `stop` on while it has one short way out, to a cell that is neither `reached` nor the goal.
-/// Returns where that leaves it, and the number of moves.
+/// Returns the number of moves.
 #[inline(never)]
-pub(super) fn follow(
-    cells: &[u8],
-    cols: usize,
-    reached: &mut Reached,
-    stop: Stop,
-) -> (Stop, usize) {
-    let Stop { mut row_start, mut col, vertical } = stop;
-    let mut moves = 0;
-    let vertical = loop {
-        if moves > 0 || !vertical {
+pub(super) fn follow(cells: &[u8], cols: usize, reached: &mut Reached, stop: &mut Stop) -> usize {
+    let (mut row_start, mut col, mut moves) = (stop.row_start as usize, stop.col as usize, 0);
+    let axis = loop {
+        if moves > 0 || stop.axis == Axis::Row {
             let row = &cells[row_start..row_start + cols];
             match only_end(row, col, 1) {
                 Some(end) if row[end] != b'G' && reached.insert(row_start + end) => col = end,
-                _ => break false,
+                _ => break Axis::Row,
             }
             moves += 1;
         }
         match only_end(cells, row_start + col, cols) {
             Some(end) if cells[end] != b'G' && reached.insert(end) => row_start = end - col,
-            _ => break true,
+            _ => break Axis::Column,
         }
         moves += 1;
     };
-    (Stop { row_start, col, vertical }, moves)
+    *stop = Stop::new(row_start, col, axis);
+    moves
 }
 
 /// Where the slide from `at` ends, if it is short and can go only one way.

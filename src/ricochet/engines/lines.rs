@@ -1,29 +1,29 @@
-//! The floor as bits: all the rows, and then all the columns.
+//! The floor as bits: every row, and every column.
 //!
 //! Each cell thus has two *spots*, one in its row and one in its column, and every run of floor is a
 //! run of bits.
 
 use std::hint::select_unpredictable;
-use std::ops::Range;
 
+use super::stops::Axis;
 use crate::Grid;
 use crate::bits::{BitSet, Lanes, WORD, transpose};
 
 /// The spots of the floor whose runs are yet to be taken.
 pub(super) trait Lines {
-    /// A cell's spot in its column if `vertical`, or else in its row.
-    fn spot(&self, row: usize, col: usize, vertical: bool) -> usize;
+    /// A cell's spot in its row or in its column.
+    fn spot(&self, row: usize, col: usize, axis: Axis) -> usize;
 
-    /// The row and the column of a spot, and whether it lies in the column.
-    fn cell(&self, spot: usize) -> (usize, usize, bool);
+    /// The row and the column of a spot.
+    fn cell(&self, spot: usize) -> (usize, usize);
 
     fn contains(&self, spot: usize) -> bool;
 
-    /// Adds 64 spots of one line, from a cell whose row and column start a square.
+    /// Adds 64 spots of one line.
     fn insert_word(&mut self, from: usize, word: u64);
 
-    /// Removes the run through `spot`, and returns the spots of its ends in the crossing lines.
-    fn take_run(&mut self, spot: usize) -> [usize; 2];
+    /// Removes the run through `spot`, if it is still there, and returns its ends' crossing spots.
+    fn take_run(&mut self, spot: usize) -> Option<[usize; 2]>;
 }
 
 /// Adds the spots of all cells that are not obstacles.
@@ -36,72 +36,59 @@ pub(super) fn pack_floor(lanes: impl Lanes, floor: &mut impl Lines, grid: &Grid)
             let mut square = [0; WORD];
             for (row, word) in (top..rows).zip(&mut square) {
                 *word = !lanes.matches(cells, row * cols + left, b'D') & on_board;
-                floor.insert_word(floor.spot(row, left, false), *word);
+                floor.insert_word(floor.spot(row, left, Axis::Row), *word);
             }
             transpose(&mut square);
             for (col, &word) in (left..cols).zip(&square) {
-                floor.insert_word(floor.spot(top, col, true), word);
+                floor.insert_word(floor.spot(top, col, Axis::Column), word);
             }
         }
     }
 }
 
-/// Every line has two words to itself, so a slide needs no loop, division or check of bounds.
-pub(super) struct ShortLines([u64; Self::SPOTS / WORD]);
+/// A spot is two bytes, its line and its place in that line, so swapping them gives the cell's other
+/// spot. A slide then needs no division or check of bounds.
+pub(super) struct ShortLines(BitSet<[u64; (1 << u16::BITS) / WORD]>);
 
 impl ShortLines {
     /// The longest side that fits.
-    pub(super) const SIDE: usize = 2 * WORD;
-    const FIRST_COLUMN: usize = Self::SIDE * Self::SIDE;
-    const SPOTS: usize = 2 * Self::FIRST_COLUMN;
-    pub(super) const EMPTY: Self = Self([0; Self::SPOTS / WORD]);
+    pub(super) const SIDE: usize = 2 * WORD - 2;
+    /// The rows and the columns share the values of a byte, with a clear bit round each line.
+    const FIRST_ROW: usize = 1;
+    const FIRST_COLUMN: usize = 2 * WORD + 1;
+    pub(super) const EMPTY: Self = Self(BitSet([0; _]));
 }
-
-/// `BELOW[i]` has its lowest `i` bits set. A look-up is cheaper than a 128-bit shift.
-static BELOW: [u128; ShortLines::SIDE + 1] = {
-    let mut masks = [u128::MAX; ShortLines::SIDE + 1];
-    let mut bits = 0;
-    while bits < ShortLines::SIDE {
-        masks[bits] = (1 << bits) - 1;
-        bits += 1;
-    }
-    masks
-};
 
 impl Lines for ShortLines {
     #[inline(always)]
-    fn spot(&self, row: usize, col: usize, vertical: bool) -> usize {
-        if vertical { Self::FIRST_COLUMN + col * Self::SIDE + row } else { row * Self::SIDE + col }
+    fn spot(&self, row: usize, col: usize, axis: Axis) -> usize {
+        let (row, col) = (Self::FIRST_ROW + row, Self::FIRST_COLUMN + col);
+        match axis {
+            Axis::Row => (row << u8::BITS) + col,
+            Axis::Column => (col << u8::BITS) + row,
+        }
     }
 
     #[inline(always)]
-    fn cell(&self, spot: usize) -> (usize, usize, bool) {
-        let (line, place) = (spot / Self::SIDE % Self::SIDE, spot % Self::SIDE);
-        if spot >= Self::FIRST_COLUMN { (place, line, true) } else { (line, place, false) }
+    fn cell(&self, spot: usize) -> (usize, usize) {
+        let [place, line] = (spot as u16).to_le_bytes().map(usize::from);
+        (line.min(place) - Self::FIRST_ROW, line.max(place) - Self::FIRST_COLUMN)
     }
 
     #[inline(always)]
     fn contains(&self, spot: usize) -> bool {
-        (self.0[spot % Self::SPOTS / WORD] >> (spot % WORD)) & 1 == 1
+        self.0.contains(usize::from(spot as u16))
     }
 
     #[inline(always)]
     fn insert_word(&mut self, from: usize, word: u64) {
-        self.0[from % Self::SPOTS / WORD] = word;
+        self.0.insert_word(from, word);
     }
 
     #[inline(always)]
-    fn take_run(&mut self, spot: usize) -> [usize; 2] {
-        let (line, below) = (spot % Self::SPOTS / Self::SIDE, BELOW[spot % Self::SIDE]);
-        let [low, high] = &mut self.0.as_chunks_mut().0[line];
-        let floor = u128::from(*low) + (u128::from(*high) << WORD);
-        let first = Self::SIDE - (!floor & below).leading_zeros() as usize;
-        // The carry clears the line up to the run's last spot, and stops in the wall after it.
-        let carried = (floor | below).wrapping_add(1);
-        let rest = floor & (carried | BELOW[first]);
-        (*low, *high) = (rest as u64, (rest >> WORD) as u64);
-        let crossing = (!spot & Self::FIRST_COLUMN) + line % Self::SIDE;
-        [first, carried.trailing_zeros() as usize - 1].map(|end| crossing + end * Self::SIDE)
+    fn take_run(&mut self, spot: usize) -> Option<[usize; 2]> {
+        let ends = self.0.take_run(usize::from(spot as u16))?;
+        Some(ends.map(|end| usize::from((end as u16).swap_bytes())))
     }
 }
 
@@ -126,21 +113,20 @@ impl LongLines {
 
 impl Lines for LongLines {
     #[inline(always)]
-    fn spot(&self, row: usize, col: usize, vertical: bool) -> usize {
-        if vertical {
-            self.first_column + col * self.column_stride + row
-        } else {
-            Self::FIRST_ROW + row * self.row_stride + col
+    fn spot(&self, row: usize, col: usize, axis: Axis) -> usize {
+        match axis {
+            Axis::Row => Self::FIRST_ROW + row * self.row_stride + col,
+            Axis::Column => self.first_column + col * self.column_stride + row,
         }
     }
 
     #[inline(always)]
-    fn cell(&self, spot: usize) -> (usize, usize, bool) {
+    fn cell(&self, spot: usize) -> (usize, usize) {
         match spot.checked_sub(self.first_column) {
-            Some(at) => (at % self.column_stride, at / self.column_stride, true),
+            Some(at) => (at % self.column_stride, at / self.column_stride),
             None => {
                 let at = spot - Self::FIRST_ROW;
-                (at / self.row_stride, at % self.row_stride, false)
+                (at / self.row_stride, at % self.row_stride)
             }
         }
     }
@@ -156,14 +142,14 @@ impl Lines for LongLines {
     }
 
     #[inline(always)]
-    fn take_run(&mut self, spot: usize) -> [usize; 2] {
+    fn take_run(&mut self, spot: usize) -> Option<[usize; 2]> {
+        let ends = self.floor.take_run(spot)?;
         let rows = (Self::FIRST_ROW, self.row_stride);
         let columns = (self.first_column, self.column_stride);
         let ((first, stride), (crossing_first, crossing_stride)) =
             select_unpredictable(spot >= self.first_column, (columns, rows), (rows, columns));
         let line = ((spot - first) as u32 / stride as u32) as usize;
         let line_start = first + line * stride;
-        let Range { start, end } = self.floor.take_run(spot);
-        [start, end - 1].map(|end| crossing_first + (end - line_start) * crossing_stride + line)
+        Some(ends.map(|end| crossing_first + (end - line_start) * crossing_stride + line))
     }
 }

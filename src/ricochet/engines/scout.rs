@@ -1,31 +1,29 @@
 //! The start of the search, over the board's own bytes.
 //!
-//! It needs no preparation. It keeps count of the time that packed lines would have saved, and gives
-//! up once that would have paid for packing them.
+//! It needs no preparation, and is about twice as quick as a plain search because it always turns.
+//! Packed lines are quicker still on long slides and wide levels. The scout counts what they would
+//! have saved, and gives up once that is more than they would cost.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use memchr::{memchr, memrchr};
 
 use super::corridor;
-use super::stops::{Reached, Stop};
+use super::stops::{Axis, Reached, Stop};
 use crate::Grid;
-use crate::bits::WORD;
+use crate::bits::{BitSet, WORD};
 
-// Costs are in steps of a slide.
-/// Setting out to pack, and then each square of 64×64 cells. They are rounded well up, so that a
-/// search that ends just after the packing is not much slower than `plain`.
-const PACKING_COST: usize = 2000;
-const SQUARE_COST: usize = 192;
-/// A stop in a level of `CROWD` stops or more. Smaller levels gain nothing from packing.
-const STOP_COST: usize = 6;
-const CROWD: usize = 16;
-/// Setting out on a slide that is not short.
-const LONG_SLIDE_COST: usize = 24;
+// Costs and savings are in steps of a slide.
+/// Packing a square of 64×64 cells.
+const SQUARE_COST: usize = 700;
+/// Each stop of a level saves a step for every so many stops in it: a wide search is likely to go on.
+const STOPS_PER_STEP: usize = 3;
 /// A slide takes this many single steps before it tries anything cleverer.
-const SHORT_SLIDE: usize = 12;
-/// The stops that the queue has room for at first.
-const ROOM: usize = 40;
+const SHORT_SLIDE: usize = 16;
+/// The queue is a ring, in which no byte is out of bounds.
+const RING: usize = 1 << u8::BITS;
+/// The ring holds a level of this many stops, and the two ends of each.
+const WIDEST: u8 = u8::MAX / 3;
 
 /// An unfinished search.
 pub(super) struct Level {
@@ -42,103 +40,94 @@ pub(super) fn explore(
     reached: &mut Reached,
 ) -> ControlFlow<Option<usize>, Level> {
     let (cells, rows, cols) = (grid.cells(), grid.rows(), grid.cols());
-    let patience = PACKING_COST + rows.div_ceil(WORD) * cols.div_ceil(WORD) * SQUARE_COST;
+    let cost = rows.div_ceil(WORD) * cols.div_ceil(WORD) * SQUARE_COST;
+    let mut reached = BitSet(&mut *reached.0);
     reached.insert(start);
     let col = (start as u32 % cols as u32) as usize;
-    let mut queue = Vec::with_capacity(ROOM);
-    queue.extend([false, true].map(|vertical| Stop { row_start: start - col, col, vertical }));
+    let mut queue = [Stop::default(); RING];
+    [queue[0], queue[1]] = [Axis::Row, Axis::Column].map(|axis| Stop::new(start - col, col, axis));
 
-    let (mut head, mut level_end, mut moves, mut lost) = (0, 2, 1, 0);
+    let (mut head, mut tail, mut moves, mut saving) = (0_u8, 2_u8, 0, 0);
     loop {
-        if head == level_end {
-            let width = queue.len() - head;
-            if width >= CROWD {
-                lost += width * STOP_COST;
+        match tail.wrapping_sub(head) {
+            0 => return Break(None),
+            width if saving > cost || width > WIDEST => {
+                let stops = (0..width).map(|nth| queue[usize::from(head.wrapping_add(nth))]);
+                return Continue(Level { stops: stops.collect(), moves });
             }
-            if width == 0 {
-                return Break(None);
+            1 => {
+                moves += corridor::follow(cells, cols, &mut reached, &mut queue[usize::from(head)])
             }
-            if lost > patience {
-                queue.drain(..head);
-                return Continue(Level { stops: queue, moves });
-            }
-            if width == 1 {
-                let (end, length) = corridor::follow(cells, cols, reached, queue[head]);
-                queue.clear();
-                queue.push(end);
-                (head, moves) = (0, moves + length);
-            } else if head >= ROOM / 2 {
-                queue.drain(..head);
-                head = 0;
-            }
-            (level_end, moves) = (queue.len(), moves + 1);
+            width => saving += usize::from(width).pow(2) / STOPS_PER_STEP,
         }
-        let Stop { row_start, col, vertical } = queue[head];
-        head += 1;
-        let at = row_start + col;
-        let mut rest_at = |row_start: usize, col: usize| {
-            let end = row_start + col;
-            if end == at || !reached.insert(end) {
-                return false;
+        moves += 1;
+        let level_end = tail;
+        while head != level_end {
+            let stop = queue[usize::from(head)];
+            let (row_start, col) = (stop.row_start as usize, stop.col as usize);
+            head = head.wrapping_add(1);
+            let mut rest_at = |row_start: usize, col: usize, axis: Axis| {
+                if !reached.insert(row_start + col) {
+                    return false;
+                }
+                queue[usize::from(tail)] = Stop::new(row_start, col, axis);
+                tail = tail.wrapping_add(1);
+                cells[row_start + col] == b'G'
+            };
+            let found = match stop.axis {
+                Axis::Row => {
+                    let row = &cells[row_start..row_start + cols];
+                    let mut rest_at = |end| rest_at(row_start, end, Axis::Column);
+                    slide(row, col, usize::MAX, &mut saving).is_some_and(&mut rest_at)
+                        || slide(row, col, 1, &mut saving).is_some_and(rest_at)
+                }
+                Axis::Column => {
+                    let at = row_start + col;
+                    let mut rest_at = |end| rest_at(end - col, col, Axis::Row);
+                    slide(cells, at, cols.wrapping_neg(), &mut saving).is_some_and(&mut rest_at)
+                        || slide(cells, at, cols, &mut saving).is_some_and(rest_at)
+                }
+            };
+            if found {
+                return Break(Some(moves));
             }
-            queue.push(Stop { row_start, col, vertical: !vertical });
-            cells[end] == b'G'
-        };
-        let found = if vertical {
-            let (top, bottom) = run_ends(cells, at, cols, &mut lost);
-            rest_at(top - col, col) || rest_at(bottom - col, col)
-        } else {
-            let (left, right) = run_ends(&cells[row_start..][..cols], col, 1, &mut lost);
-            rest_at(row_start, left) || rest_at(row_start, right)
-        };
-        if found {
-            return Break(Some(moves));
         }
     }
 }
 
-/// Where the slides from `at` end, backwards and forwards by `step`. Adds what they cost to `lost`.
+/// Where the slide from `at` ends, unless it cannot begin. Adds what packed lines would save.
 #[inline(always)]
-fn run_ends(cells: &[u8], at: usize, step: usize, lost: &mut usize) -> (usize, usize) {
-    let mut slide = |step: usize| {
-        let mut end = at;
-        while is_floor(cells, end.wrapping_add(step)) {
-            end = end.wrapping_add(step);
-            if end == at.wrapping_add(step.wrapping_mul(SHORT_SLIDE)) {
-                let (end, cost) = long_slide(cells, end, step);
-                *lost += cost;
-                return end;
-            }
-        }
-        end
-    };
-    (slide(step.wrapping_neg()), slide(step))
+fn slide(cells: &[u8], at: usize, step: usize, saving: &mut usize) -> Option<usize> {
+    let mut end = floor_after(cells, at, step)?;
+    for _ in 0..SHORT_SLIDE {
+        let Some(next) = floor_after(cells, end, step) else { return Some(end) };
+        end = next;
+    }
+    let steps = long_slide(cells, end, step);
+    *saving += SHORT_SLIDE + steps;
+    Some(end.wrapping_add(steps.wrapping_mul(step)))
 }
 
-/// Where a slide ends, and what finding that has cost.
+/// How many steps a slide takes.
 #[cold]
-fn long_slide(cells: &[u8], at: usize, step: usize) -> (usize, usize) {
-    let end = match step as isize {
-        1 => memchr(b'D', &cells[at..]).map_or(cells.len(), |wall| at + wall) - 1,
-        -1 => memrchr(b'D', &cells[..at]).map_or(0, |wall| wall + 1),
-        _ => {
-            let (mut end, mut steps) = (at, 0);
-            // Several steps a turn of the loop, since a taken branch costs more than a step.
-            loop {
-                for _ in 0..SHORT_SLIDE {
-                    if !is_floor(cells, end.wrapping_add(step)) {
-                        return (end, LONG_SLIDE_COST + steps);
-                    }
-                    end = end.wrapping_add(step);
-                }
-                steps += SHORT_SLIDE;
-            }
-        }
+fn long_slide(cells: &[u8], at: usize, step: usize) -> usize {
+    let (before, after, cols) = (&cells[..at], &cells[at + 1..], (step as isize).unsigned_abs());
+    // Four rows at a time need only one check of bounds.
+    let are_open = |rows: &[u8], col: usize| (0..4).all(|row| rows[row * cols + col] != b'D');
+    let mut steps = 4 * match step as isize {
+        1 => return memchr(b'D', after).unwrap_or(after.len()),
+        -1 => return at - memrchr(b'D', before).map_or(0, |wall| wall + 1),
+        2.. => after.chunks_exact(4 * cols).take_while(|rows| are_open(rows, cols - 1)).count(),
+        _ => before.rchunks_exact(4 * cols).take_while(|rows| are_open(rows, 0)).count(),
     };
-    (end, LONG_SLIDE_COST + end.abs_diff(at) / WORD)
+    while floor_after(cells, at.wrapping_add(steps.wrapping_mul(step)), step).is_some() {
+        steps += 1;
+    }
+    steps
 }
 
 #[inline(always)]
-fn is_floor(cells: &[u8], at: usize) -> bool {
-    cells.get(at).is_some_and(|&cell| cell != b'D')
+fn floor_after(cells: &[u8], at: usize, step: usize) -> Option<usize> {
+    let next = at.wrapping_add(step);
+    cells.get(next).is_some_and(|&cell| cell != b'D').then_some(next)
 }

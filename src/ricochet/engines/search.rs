@@ -1,24 +1,25 @@
 //! The breadth-first search over packed lines.
 
-use std::mem;
+use std::ops::Range;
 
-use super::corridor;
 use super::lines::{Lines, pack_floor};
 use super::scout::Level;
-use super::stops::{Reached, Stop};
+use super::stops::{Axis, Reached, Stop};
 use crate::Grid;
 use crate::bits::Lanes;
 
-/// The spots that a level has room for at first.
-const ROOM: usize = 256;
+/// The queue has room for so many more spots than it needs, so that narrow levels are seldom moved.
+const SPARE_ROOM: usize = 256;
+/// A level of up to so many spots has too little work to do while each waits for the one before.
+const NARROW: usize = 3;
 
 /// The goal, and the axes along which a slide can end on it.
 #[derive(Clone, Copy)]
 pub(super) struct Goal {
     row: usize,
     col: usize,
-    /// Whether each is vertical. If there is one axis, it is here twice.
-    axes: [bool; 2],
+    /// If there is one axis, it is here twice.
+    axes: [Axis; 2],
 }
 
 impl Goal {
@@ -28,14 +29,14 @@ impl Goal {
         let is_wall = |row: usize, col: usize| {
             row >= grid.rows() || col >= grid.cols() || grid.row(row)[col] == b'D'
         };
-        let horizontal = is_wall(row, col.wrapping_sub(1)) || is_wall(row, col + 1);
-        let vertical = is_wall(row.wrapping_sub(1), col) || is_wall(row + 1, col);
-        (horizontal || vertical).then_some(Self { row, col, axes: [!horizontal, vertical] })
+        let across = is_wall(row, col.wrapping_sub(1)) || is_wall(row, col + 1);
+        let along = is_wall(row.wrapping_sub(1), col) || is_wall(row + 1, col);
+        let (across, along) = (across.then_some(Axis::Row), along.then_some(Axis::Column));
+        Some(Self { row, col, axes: [across.or(along)?, along.or(across)?] })
     }
 }
 
-/// Goes on from the scout's last `level`. The runs that the scout or a corridor has passed can be
-/// taken again, which is harmless: every shortest route passes that level.
+/// Goes on from the scout's last `level`.
 #[inline(always)]
 pub(super) fn finish(
     lanes: impl Lanes,
@@ -43,61 +44,63 @@ pub(super) fn finish(
     grid: &Grid,
     Level { stops, mut moves }: Level,
     goal: Goal,
-    mut reached: Reached,
+    scouted: &Reached,
 ) -> Option<usize> {
-    let (cells, cols) = (grid.cells(), grid.cols());
     pack_floor(lanes, floor, grid);
-    let goals = goal.axes.map(|vertical| floor.spot(goal.row, goal.col, vertical));
-    let mut width = stops.len();
-    let mut level = Vec::with_capacity(ROOM.max(width));
-    level.extend(stops.into_iter().map(|stop| spot_of(floor, cols, stop)));
-    level.resize(ROOM.max(width), 0);
-    let mut next = vec![0; ROOM];
+    let goals = goal.axes.map(|axis| floor.spot(goal.row, goal.col, axis));
+    let mut queue = Vec::with_capacity(3 * stops.len() + SPARE_ROOM);
+    for Stop { row_start, col, axis } in stops {
+        let row = row_start / grid.cols() as u32;
+        queue.push(floor.spot(row as usize, col as usize, axis) as u32);
+    }
 
-    while width > 0 {
-        if width == 1 {
-            let (row, col, vertical) = floor.cell(level[0] as usize);
-            let stop = Stop { row_start: row * cols, col, vertical };
-            if let (end, length @ 1..) = corridor::follow(cells, cols, &mut reached, stop) {
-                (level[0], moves) = (spot_of(floor, cols, end), moves + length);
+    let mut spare_room = 0;
+    loop {
+        let mut level = 0..queue.len();
+        queue.resize(3 * level.end + spare_room, 0);
+        let room = queue.as_mut_slice();
+        while level.end + 2 * (level.end - level.start) <= room.len() {
+            level = match level.end - level.start {
+                0 => return None,
+                1..=NARROW => slide::<true>(floor, room, level),
+                _ => slide::<false>(floor, room, level),
+            };
+            moves += 1;
+            // The goal is an end of each of these runs, so to take one is to arrive.
+            if goals.iter().any(|&spot| !floor.contains(spot)) {
+                return Some(moves);
             }
         }
-        if next.len() < 2 * width {
-            // Freed first, so that the two are never held at once.
-            drop(mem::take(&mut next));
-            next = vec![0; 2 * width + width / 4];
-        }
-        width = slide(floor, &level[..width], &mut next);
-        mem::swap(&mut level, &mut next);
-        moves += 1;
-        // The goal is an end of each of these runs, so to take one is to arrive.
-        if goals.iter().any(|&spot| !floor.contains(spot)) {
-            return Some(moves);
-        }
+        queue.truncate(level.end);
+        queue.drain(..level.start);
+        // The runs that the scout has passed are still there. To take them again is harmless, and
+        // looking for its stops only now and then is enough to keep the search from spreading there.
+        queue.retain(|&spot| {
+            let (row, col) = floor.cell(spot as usize);
+            !scouted.contains(row * grid.cols() + col)
+        });
+        spare_room = if queue.len() < level.len() { 0 } else { SPARE_ROOM };
     }
-    None
 }
 
-/// Takes the runs through the spots of a level. Returns how many spots that puts into `next`.
+/// Takes the runs through the spots of a level, and returns the next level, which lies after it.
 #[inline(always)]
-fn slide(floor: &mut impl Lines, level: &[u32], next: &mut [u32]) -> usize {
-    let mut width = 0;
-    for spot in level.iter().map(|&spot| spot as usize) {
-        if !floor.contains(spot) {
-            continue;
+fn slide<const IS_NARROW: bool>(
+    floor: &mut impl Lines,
+    queue: &mut [u32],
+    level: Range<usize>,
+) -> Range<usize> {
+    let mut next = level.end..level.end;
+    for at in level {
+        let Some(ends) = floor.take_run(queue[at] as usize) else { continue };
+        for end in ends {
+            let is_open = floor.contains(end);
+            // A branch lets a narrow level run ahead. In a wide one it cannot be predicted.
+            if is_open || !IS_NARROW {
+                queue[next.end] = end as u32;
+                next.end += usize::from(is_open);
+            }
         }
-        let pair = floor.take_run(spot);
-        let is_open = pair.map(|end| usize::from(floor.contains(end)));
-        // Always write, and only then decide whether it counts: this branch cannot be predicted.
-        let room = &mut next[width..width + 2];
-        room[0] = pair[0] as u32;
-        room[is_open[0]] = pair[1] as u32;
-        width += is_open[0] + is_open[1];
     }
-    width
-}
-
-#[inline(always)]
-fn spot_of(floor: &impl Lines, cols: usize, Stop { row_start, col, vertical }: Stop) -> u32 {
-    floor.spot((row_start as u32 / cols as u32) as usize, col, vertical) as u32
+    next
 }

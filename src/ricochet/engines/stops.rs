@@ -1,25 +1,30 @@
 //! The cells where the robot rests.
 
-use crate::bits::WORD;
+use crate::bits::BitSet;
+
+/// It is as wide as the other fields of a [`Stop`], so that a queue of those is zeroed in one go.
+#[derive(Clone, Copy, Default, PartialEq)]
+#[repr(u32)]
+pub(super) enum Axis {
+    #[default]
+    Row,
+    Column,
+}
 
 /// A cell where the robot can rest, and the axis along which it is yet to leave.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Stop {
-    pub(super) row_start: usize,
-    pub(super) col: usize,
-    pub(super) vertical: bool,
+    pub(super) row_start: u32,
+    pub(super) col: u32,
+    pub(super) axis: Axis,
 }
 
-/// A bit for each cell that has been a stop. Its words are borrowed, so they can lie on the stack.
-pub(super) struct Reached<'a>(pub(super) &'a mut [u64]);
-
-impl Reached<'_> {
-    /// Adds `cell`, and tells whether it is new.
+impl Stop {
     #[inline(always)]
-    pub(super) fn insert(&mut self, cell: usize) -> bool {
-        let (word, bit) = (&mut self.0[cell / WORD], 1 << (cell % WORD));
-        let is_new = *word & bit == 0;
-        *word |= bit;
-        is_new
+    pub(super) fn new(row_start: usize, col: usize, axis: Axis) -> Self {
+        Self { row_start: row_start as u32, col: col as u32, axis }
     }
 }
+
+/// The cells that have been stops. The words are borrowed, so they can lie on the stack.
+pub(super) type Reached<'a> = BitSet<&'a mut [u64]>;
