@@ -25,11 +25,14 @@ pub(super) fn solve(grid: &Grid) -> Vec<u32> {
     let (cells, cols) = (grid.cells(), grid.cols());
     let mut visited = BitSet::new(cells.len() * HEADINGS);
     let mut tally = Tally::new(cells.len());
-    let mut state = visited.first_missing_from(0);
+    let (mut state, mut first_row) = (0, 0);
     while state < cells.len() * HEADINGS {
         let (mut at, mut heading) = (state / HEADINGS, state % HEADINGS);
-        let (mut col, mut length) = ((at as u32 % cols as u32) as usize, 0);
-        let mut row_start = at - col;
+        // The starts only move on, so their row needs no division.
+        while at >= first_row + cols {
+            first_row += cols;
+        }
+        let (mut row_start, mut col, mut length) = (first_row, at - first_row, 0);
         while visited.insert(at * HEADINGS + heading) {
             heading = (heading + usize::from(QUARTER_TURNS[usize::from(cells[at])])) % HEADINGS;
             let is_forward = heading < HEADINGS / 2;
