@@ -8,8 +8,9 @@ use super::stops::{Axis, Reached, Stop};
 use crate::Grid;
 use crate::bits::Lanes;
 
-/// The queue has room for so many more spots than it needs, so that narrow levels are seldom moved.
-const SPARE_ROOM: usize = 256;
+/// The search stops to tidy its queue once that is full. Its spare room doubles between these bounds.
+const LEAST_ROOM: usize = 8;
+const MOST_ROOM: usize = 256;
 /// A level of up to so many spots has too little work to do while each waits for the one before.
 const NARROW: usize = 3;
 
@@ -48,7 +49,7 @@ pub(super) fn finish(
 ) -> Option<usize> {
     pack_floor(lanes, floor, grid);
     let goals = goal.axes.map(|axis| floor.spot(goal.row, goal.col, axis));
-    let mut queue = Vec::with_capacity(3 * stops.len() + SPARE_ROOM);
+    let mut queue = Vec::with_capacity(3 * stops.len() + MOST_ROOM);
     for Stop { row_start, col, axis } in stops {
         let row = row_start / grid.cols() as u32;
         queue.push(floor.spot(row as usize, col as usize, axis) as u32);
@@ -73,13 +74,14 @@ pub(super) fn finish(
         }
         queue.truncate(level.end);
         queue.drain(..level.start);
-        // The runs that the scout has passed are still there. To take them again is harmless, and
-        // looking for its stops only now and then is enough to keep the search from spreading there.
+        // The runs that the scout has passed are still there, and to take them again costs only time.
+        // So it is enough to drop its stops now and then, and more often while they turn up.
         queue.retain(|&spot| {
             let (row, col) = floor.cell(spot as usize);
             !scouted.contains(row * grid.cols() + col)
         });
-        spare_room = if queue.len() < level.len() { 0 } else { SPARE_ROOM };
+        let met_the_scout = queue.len() < level.len();
+        spare_room = if met_the_scout { 0 } else { (2 * spare_room + LEAST_ROOM).min(MOST_ROOM) };
     }
 }
 
