@@ -12,7 +12,7 @@
 
 use super::walk::follow;
 use crate::Grid;
-use crate::bits::BitSet;
+use crate::bits::{BitSet, Lanes, Portable, WORD, ones};
 
 /// The list has room for this part of the cells, so no more walks than this need a copy of the bits.
 const MOST_COPIES: usize = 32;
@@ -21,30 +21,33 @@ const LEAST_ROOM: usize = 64;
 pub(super) fn solve(grid: &Grid) -> usize {
     let (cells, cols) = (grid.cells(), grid.cols());
     let follow = |at| follow(cells, cols, at);
-    let facing = |arrows: &[u8; 2], distance: usize| {
-        let pairs = cells.iter().zip(&cells[distance..]);
-        pairs.map(|(&near, &far)| u32::from((near == arrows[0]) & (far == arrows[1]))).sum::<u32>()
-    };
-    let mut cycles = (facing(b"RL", 1) + facing(b"DU", cols)) as usize;
-
     let mut visited = BitSet::new(cells.len());
-    let mut trail = vec![0_u32; LEAST_ROOM + cells.len() / MOST_COPIES];
-    for (start, ((&here, &right), &below)) in
-        cells.iter().zip(&cells[1..]).zip(&cells[cols..]).enumerate()
-    {
-        if ((here == b'R') & (below == b'U')) | ((here == b'D') & (right == b'L')) {
+    let (mut trail, mut cycles) = (vec![0_u32; LEAST_ROOM + cells.len() / MOST_COPIES], 0);
+    for base in (0..cells.len()).step_by(WORD) {
+        let arrows = |distance: usize, arrow: u8| Portable.matches(cells, base + distance, arrow);
+        let (right, down) = (arrows(0, b'R'), arrows(0, b'D'));
+        let (from_right, from_below) = (arrows(1, b'L'), arrows(cols, b'U'));
+        cycles += ((right & from_right) | (down & from_below)).count_ones() as usize;
+        for start in ones((right & from_below) | (down & from_right)).map(|bit| base + bit) {
             let (mut end, mut steps) = (start, 0);
             while steps < trail.len() && visited.insert(end) {
                 trail[steps] = end as u32;
                 end = follow(end);
                 steps += 1;
             }
-            let copy = (steps == trail.len()).then(|| visited.clone());
-            while copy.is_some() && visited.insert(end) {
-                end = follow(end);
+            // Any cycle but a facing pair has four cells or more.
+            if steps < 4 {
+                continue;
             }
-            if steps >= 4 && follow(follow(end)) != end {
-                let is_late = copy.is_some_and(|copy| !copy.contains(end));
+            let mut is_late = false;
+            if steps == trail.len() {
+                let copy = visited.clone();
+                while visited.insert(end) {
+                    end = follow(end);
+                }
+                is_late = !copy.contains(end);
+            }
+            if follow(follow(end)) != end {
                 cycles += usize::from(is_late || trail[..steps].contains(&(end as u32)));
             }
         }
