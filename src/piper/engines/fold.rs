@@ -13,12 +13,15 @@
 //! For this the planes are *woven*: of `n` words, word `i` holds the cells `i`, `i + n`, `i + 2n`
 //! and so on. The neighbours of all its cells are then in one other word, with no shift.
 
+use std::cell::Cell;
+use std::hint::black_box;
+
 use super::edges::Edges;
 use crate::Grid;
 use crate::bits::{SlidingPlane, WORD, transpose};
 
-/// The words that a step works on at a time, so that they stay in the nearest cache.
-const BLOCK: usize = 256;
+/// A step reads this many words before it writes them, so that they can go in one vector.
+const BLOCK: usize = 4;
 
 /// With fewer rows, a margin would be longer than its plane.
 pub(super) const FEWEST_ROWS: usize = 2 * WORD;
@@ -70,8 +73,6 @@ fn count_bends(right: &[u64], down: &[u64]) -> usize {
 struct Woven {
     planes: [Vec<u64>; 2],
     cols: usize,
-    /// One block of each plane, as it will be after the step.
-    stepped: [[u64; BLOCK]; 2],
 }
 
 impl Woven {
@@ -86,7 +87,7 @@ impl Woven {
                 transpose(square);
             }
         }
-        Self { planes: woven, cols, stepped: [[0; BLOCK]; 2] }
+        Self { planes: woven, cols }
     }
 
     /// Writes the edges back in reading order.
@@ -108,30 +109,40 @@ impl Woven {
     fn step(&mut self) -> usize {
         let (cols, margin) = (self.cols, 2 * self.cols);
         let [right, down] = &mut self.planes;
-        let ([new_right, new_down], mut cycles) = (&mut self.stepped, 0);
         repeat_in_margin(right, margin);
         repeat_in_margin(down, margin);
+        let [right, down] =
+            [right, down].map(|plane| Cell::from_mut(&mut plane[..]).as_slice_of_cells());
+        // If the compiler sees that two reads overlap, it shuffles vectors, which is slower than reading.
+        let one = black_box(1);
+        let blocks = (right.len() - margin) / BLOCK;
+        let behind = |distance: usize| {
+            [right, down].map(|plane| &plane[margin - distance..].as_chunks::<BLOCK>().0[..blocks])
+        };
+        let (here, west, north) = (behind(0), behind(one), behind(cols));
+        let (far_west, far_north) = (behind(2 * one)[0], behind(2 * cols)[1]);
+        let (north_west, north_east) = (behind(cols + one), behind(cols - one)[1]);
+        let mut cycles = [0; BLOCK];
         // From the end, since a cell looks only at those before it.
-        for start in (margin..right.len()).step_by(BLOCK).rev() {
-            let len = BLOCK.min(right.len() - start);
-            let behind = |distance: usize| {
-                (&right[start - distance..][..len], &down[start - distance..][..len])
-            };
-            let (here, west, north) = (behind(0), behind(1), behind(cols));
-            let (far_west, far_north) = (behind(2).0, behind(2 * cols).1);
-            let (north_west, north_east) = (behind(cols + 1), behind(cols - 1).1);
-            for at in 0..len {
-                let stays = west.0[at] | north.1[at];
-                let west_bend = west.0[at] & west.1[at] & !(far_west[at] | north_west.1[at]);
-                let north_bend = north.0[at] & north.1[at] & !(north_west.0[at] | far_north[at]);
-                new_right[at] = (here.0[at] & stays) | north_bend;
-                new_down[at] = (here.1[at] & stays) | west_bend;
-                cycles += (north_bend & here.0[at] & north_east[at]).count_ones() as usize;
+        for block in (0..blocks).rev() {
+            let mut stepped = [[0; BLOCK]; 2];
+            for at in 0..BLOCK {
+                let word = |plane: &[[Cell<u64>; BLOCK]]| plane[block][at].get();
+                let stays = word(west[0]) | word(north[1]);
+                let west_bend =
+                    word(west[0]) & word(west[1]) & !(word(far_west) | word(north_west[1]));
+                let north_bend =
+                    word(north[0]) & word(north[1]) & !(word(north_west[0]) | word(far_north));
+                stepped[0][at] = (word(here[0]) & stays) | north_bend;
+                stepped[1][at] = (word(here[1]) & stays) | west_bend;
+                cycles[at] +=
+                    u64::from((north_bend & word(here[0]) & word(north_east)).count_ones());
             }
-            right[start..][..len].copy_from_slice(&new_right[..len]);
-            down[start..][..len].copy_from_slice(&new_down[..len]);
+            for (plane, stepped) in here.iter().zip(stepped) {
+                plane[block].iter().zip(stepped).for_each(|(word, new)| word.set(new));
+            }
         }
-        cycles
+        cycles.iter().sum::<u64>() as usize
     }
 }
 
