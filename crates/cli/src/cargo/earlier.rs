@@ -96,6 +96,7 @@ impl Earlier {
                 "{what} has no puzzles. Commit tests/gridfuzz.rs before the change that it is to check"
             )));
         };
+        crate::output::tell("note", format!("building {what}"));
         workspace.build(earlier, Kind::Earlier, &what)
     }
 }

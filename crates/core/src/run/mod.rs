@@ -142,6 +142,12 @@ impl<'a> Run<'a> {
         self.scheduled_part(1.0).deadline
     }
 
+    /// The time that was asked for, if that is the only budget. Only then may the clock change
+    /// which cases run.
+    pub(crate) fn clock(&self) -> Option<Duration> {
+        self.settings.time.filter(|_| self.settings.cases.is_none())
+    }
+
     /// How many new cases were asked for, from all shards together.
     pub(crate) fn cases_to_make(&self) -> Option<u64> {
         self.settings.cases.map(|cases| cases.saturating_sub(self.spent_on_replay))

@@ -92,7 +92,7 @@ impl Scheduler {
     pub fn run(&mut self, run: &mut Run, part: f64) -> Result<Option<Finding>> {
         let planned = self.lanes.iter().map(|lane| lane.stream.planned_cases()).sum::<u64>();
         let whole = run.cases_to_make().unwrap_or(planned);
-        let clock = run.settings.time.filter(|_| run.settings.cases.is_none());
+        let clock = run.clock();
         loop {
             let Budget { cases, deadline, .. } = run.scheduled_part(part);
             let left = cases.saturating_sub(self.cases);

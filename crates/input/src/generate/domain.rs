@@ -81,6 +81,17 @@ pub trait Domain: Format + Any {
         self.weight(input)
     }
 
+    /// Whether some sizes are only numbers, as `H` and `W` are before a list of points. A solver may
+    /// take as long over those as over so many cells.
+    fn has_bare_sizes(&self) -> bool {
+        false
+    }
+
+    /// The greatest of those in an input.
+    fn bare_size(&self, _input: &Input) -> usize {
+        0
+    }
+
     /// The input after a fuzzer's edits. Each few bytes make one change, and the result is legal.
     fn edited(&self, input: Input, edits: &[u8]) -> Input {
         edits.chunks(EDIT_BYTES).take(MOST_EDITS).fold(input, |input, edit| {

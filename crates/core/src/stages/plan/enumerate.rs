@@ -27,8 +27,7 @@ impl Enumerate {
                 .tuning
                 .tiny_inputs
                 .min(run.cases_to_make().unwrap_or(u64::MAX) / MOST_OF_THE_CASES);
-            let clock = run.settings.time.filter(|_| run.settings.cases.is_none());
-            let time = clock.map(|time| time / MOST_OF_THE_TIME);
+            let time = run.clock().map(|time| time / MOST_OF_THE_TIME);
             return Ok(Enumerate {
                 inputs: run.tiny_within(time, &run.bounds, usize::MAX, most),
                 next: 0,

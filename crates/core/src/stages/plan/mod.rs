@@ -1,6 +1,7 @@
 //! The streams whose cases depend on nothing but the seed and their own position: random inputs of
 //! middling size, the enumeration, every family at each class of sizes, and the user's generator.
 
+mod draws;
 mod enumerate;
 mod families;
 mod generator;

@@ -209,6 +209,22 @@ impl Domain for Statement {
         self.sum_of_ranks(input, |_| 1)
     }
 
+    fn has_bare_sizes(&self) -> bool {
+        self.bare_sizes.iter().any(Option::is_some)
+    }
+
+    fn bare_size(&self, input: &Input) -> usize {
+        let mut most = 0;
+        if let Some(values) = input.as_values() {
+            self.schema.each_written(TOP, &values.top, &mut |var, values| {
+                if self.is_bare_size(var) {
+                    most = most.max(values[0]);
+                }
+            });
+        }
+        most as usize
+    }
+
     fn simplify(&self, gate: &mut dyn Gate) -> Result<()> {
         simplify::Passes { statement: self, gate }.all()
     }
