@@ -1,5 +1,7 @@
 //! The plan, the store and the shrinker.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -185,4 +187,22 @@ fn under_a_bound_on_the_cells_the_longest_line_gets_the_extreme_families() {
         campaign.0.shrinks = false;
         assert_eq!(campaign.run(&puzzle).unwrap().verdict(), Verdict::WrongAnswer);
     }
+}
+
+#[test]
+fn a_largest_size_holds_down_sizes_that_are_only_numbers() {
+    let (input, constraints) = ("H N\nA[N]", "1 <= H <= 3000\n1 <= N <= 9\n1 <= A <= H");
+    let large = Arc::new(AtomicUsize::new(0));
+    let seen = large.clone();
+    let puzzle = Puzzle::from_statement("p", input, constraints, |_| 0).unwrap();
+    let puzzle = puzzle.engine("e", move |input| {
+        seen.fetch_add((input.get::<u32>("H") > 9).into(), Relaxed);
+        0
+    });
+    let campaign = Campaign::new().in_process().seed(1).cases(1000);
+    let [free, held] = [campaign.clone(), campaign.max_size(1, 9)].map(|campaign| {
+        campaign.run(&puzzle).unwrap();
+        large.swap(0, Relaxed)
+    });
+    assert!(free > 100 && held < 10, "{free} and {held}");
 }

@@ -8,6 +8,8 @@ use crate::run::{Enumerated, Finding, Run, Sequence};
 use crate::stages::scheduler::Stream;
 
 const SHARE: f64 = 36.0;
+/// By the clock a tiny case may cost as much as a middling one, and yet most faults show on one.
+const SHARE_BY_THE_CLOCK: f64 = 100.0;
 /// It gets no more than this part of the cases that were asked for.
 const MOST_OF_THE_CASES: u64 = 5;
 /// Under `--time` alone, listing them takes about this part of the time at most.
@@ -18,10 +20,12 @@ const MOST_EXHAUSTIVE: u64 = 10_u64.pow(12);
 pub(super) struct Enumerate {
     inputs: Box<dyn Enumeration>,
     next: u64,
+    share: f64,
 }
 
 impl Enumerate {
     pub fn new(run: &Run) -> Result<Enumerate> {
+        let share = if run.clock().is_some() { SHARE_BY_THE_CLOCK } else { SHARE };
         let Some(values) = run.settings.exhaustive else {
             let most = run
                 .tuning
@@ -31,6 +35,7 @@ impl Enumerate {
             return Ok(Enumerate {
                 inputs: run.tiny_within(time, &run.bounds, usize::MAX, most),
                 next: 0,
+                share,
             });
         };
         let inputs = run.domain.tiny(&run.bounds, values, MOST_EXHAUSTIVE);
@@ -42,7 +47,7 @@ impl Enumerate {
                 nouns.input, nouns.value
             )));
         }
-        Ok(Enumerate { inputs, next: 0 })
+        Ok(Enumerate { inputs, next: 0, share })
     }
 }
 
@@ -58,7 +63,7 @@ impl Sequence for Enumerate {
 
 impl Stream for Enumerate {
     fn share(&self) -> f64 {
-        SHARE
+        self.share
     }
 
     fn next_values(&self, _: &Run) -> Option<usize> {
