@@ -201,7 +201,7 @@ fn a_largest_size_holds_down_sizes_that_are_only_numbers() {
     });
     let campaign = Campaign::new().in_process().seed(1).cases(1000);
     let [free, held] = [campaign.clone(), campaign.max_size(1, 9)].map(|campaign| {
-        campaign.run(&puzzle).unwrap();
+        assert!(campaign.run(&puzzle).unwrap().counterexample.is_none());
         large.swap(0, Relaxed)
     });
     assert!(free > 100 && held < 10, "{free} and {held}");
