@@ -47,8 +47,8 @@ fn a_loop_that_leaves_early_leads_to_a_needle_whatever_the_jobs() {
         // What was learned is enough for a run that could not learn it anew.
         std::fs::create_dir_all(desk.path("merged/w")).unwrap();
         std::fs::rename(desk.path("s1/w/corpus"), desk.path("merged/w/corpus")).unwrap();
-        desk.run("stress w.toml wrong.py --seed 2 --cases 2500 --store merged").exits(1);
-        desk.run("stress w.toml wrong.py --seed 2 --cases 2500 --store empty").exits(0);
+        desk.run("stress w.toml wrong.py --seed 2 --cases 5000 --store merged").exits(1);
+        desk.run("stress w.toml wrong.py --seed 2 --cases 5000 --store empty").exits(0);
     }
 }
 
