@@ -65,7 +65,7 @@ impl Choices {
         }))
     }
 
-    /// So many results of `draw`. The state stays in registers meanwhile, which halves the time.
+    /// So many results of `draw`. It works on a copy of the state, which can stay in registers.
     #[inline]
     pub(crate) fn bytes(&mut self, count: usize, draw: impl Fn(&mut Choices) -> u8) -> Vec<u8> {
         let mut local = self.clone();
